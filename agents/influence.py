@@ -1,0 +1,94 @@
+"""Influence rules: what experts believe after one round of talk.
+
+A rule takes the panel and one uniform draw per question and expert, and returns everyone's new
+position at once. Positions are counted in bins: whole numbers are votes, and fractions are
+beliefs between two bins' midpoints.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.agents.competency import log_odds
+
+if TYPE_CHECKING:
+    from elicit_weigh.agents.panel import Panel
+
+Influence = Callable[["Panel", Floats], Floats | Ints]
+CERTAIN = 1e9  # stands for a perfect expert's infinite log-odds, which sums cannot compare
+
+
+def copy(panel: Panel, draws: Floats) -> Ints:
+    """Take a random neighbour's vote."""
+    places, experts, draws = _swayed(panel, draws)
+    votes = panel.votes.flatten()
+    votes[places] = votes[places - experts + panel.ties.pick(experts, draws)]
+    return votes.reshape(panel.votes.shape)
+
+
+def majority(panel: Panel, draws: Floats) -> Ints:
+    """Take the most common vote of oneself and one's neighbours."""
+    return _local_plurality(panel, draws, np.ones_like(panel.competencies))
+
+
+def trust(panel: Panel, draws: Floats) -> Ints:
+    """As majority, but a competent neighbour counts for more."""
+    voices = np.minimum(log_odds(panel.competencies, panel.n_bins), CERTAIN)
+    return _local_plurality(panel, draws, voices) if voices.any() else majority(panel, draws)
+
+
+def average(panel: Panel, draws: Floats) -> Floats:
+    """Move part of the way to the neighbours' mean belief (DeGroot)."""
+    beliefs = panel.beliefs.astype(float, copy=False)
+    heard = (panel.ties.shares @ beliefs.T).T
+    moved: Floats = beliefs + panel.conformity * (panel.ties.degrees > 0) * (heard - beliefs)
+    return moved
+
+
+def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
+    """Who listens this round: their flat places in the votes, who they are, and a fresh draw.
+
+    A draw below the conformity is uniform below it, so it can be stretched and used again.
+    """
+    places = np.flatnonzero((draws < panel.conformity) & (panel.ties.degrees > 0))
+    n_experts = draws.shape[1]
+    return places, places - places // n_experts * n_experts, draws.take(places) / panel.conformity
+
+
+def _local_plurality(panel: Panel, draws: Floats, voices: Floats) -> Ints:
+    """The heaviest bin around each swayed expert. A tie keeps their own, or is drawn fairly."""
+    places, experts, draws = _swayed(panel, draws)
+    votes = panel.votes.flatten()
+
+    # A sparse tally, a row per swayed expert, costs time by the tie however many bins there are.
+    heard = panel.ties.with_self[experts]
+    speakers = np.repeat(places - experts, np.diff(heard.indptr)) + heard.indices
+    tally = type(heard)(
+        (heard.data * voices[heard.indices], votes[speakers], heard.indptr),
+        shape=(len(places), panel.n_bins),
+    )
+    tally.sum_duplicates()
+
+    rows = np.repeat(np.arange(len(places)), np.diff(tally.indptr))
+    heaviest = np.maximum.reduceat(tally.data, tally.indptr[:-1])
+    tied = np.flatnonzero(tally.data >= heaviest[rows] * (1 - 1e-12))
+    rows, bins = rows[tied], tally.indices[tied]
+
+    counts = np.bincount(rows, minlength=len(places))
+    chosen = bins[np.cumsum(counts) - counts + (draws * counts).astype(np.intp)]
+    keeps = bins == votes[places[rows]]
+    chosen[rows[keeps]] = bins[keeps]
+    votes[places] = chosen
+    return votes.reshape(panel.votes.shape)
+
+
+INFLUENCES: dict[str, Influence] = {
+    "copy": copy,
+    "majority": majority,
+    "trust": trust,
+    "average": average,
+}

@@ -1,0 +1,65 @@
+"""Kullback–Leibler divergence in nats: infinite where a belief rules out what the truth allows."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.model.bins import plain
+from elicit_weigh.model.checks import check_intervals, check_probabilities
+
+
+def kl(truth: ArrayLike, belief: ArrayLike) -> Any:
+    """D(p ‖ q) = Σ p ln(p/q) for discrete distributions.
+
+    >>> round(kl([0.3, 0.7], [0.5, 0.5]), 5)
+    0.08228
+    """
+    p, q = check_probabilities("truth", truth), check_probabilities("belief", belief)
+    if p.shape[-1:] != q.shape[-1:] or not all(np.allclose(d.sum(axis=-1), 1) for d in (p, q)):
+        raise ValueError("truth and belief must list the same outcomes and each sum to 1")
+    return plain(_terms(p, q).sum(axis=-1))
+
+
+def imprecise_kl_parts(truth: ArrayLike, pooled: ArrayLike) -> tuple[Any, Any]:
+    """The divergence of the lower and of the upper probabilities. Either may be negative.
+
+    For truth [a, b] and pool [c, d] they are a ln(a/c) + (1−b) ln((1−b)/(1−d)) and
+    b ln(b/d) + (1−a) ln((1−a)/(1−c)).
+    """
+    lower, upper = _parts(*_ends_first(truth, pooled))
+    return plain(lower), plain(upper)
+
+
+def imprecise_kl(truth: ArrayLike, pooled: ArrayLike) -> Any:
+    """The mean of the two parts, which is never negative.
+
+    >>> round(imprecise_kl((0.6, 0.7), (0.2, 0.3)), 5)
+    0.36041
+    """
+    return plain(interval_divergence(*_ends_first(truth, pooled)))
+
+
+def interval_divergence(truth: Floats, pooled: Floats) -> Floats:
+    """`imprecise_kl` without the checks, on arrays whose first axis is (lower, upper)."""
+    parts = _parts(truth, pooled)
+    mean: Floats = np.maximum((parts[0] + parts[1]) / 2, 0.0)  # rounding can dip below 0
+    return mean
+
+
+def _parts(truth: Floats, pooled: Floats) -> Floats:
+    # The complement of [a, b] is [1 − b, 1 − a], so its ends come in reverse.
+    return _terms(truth, pooled) + _terms(1.0 - truth, 1.0 - pooled)[::-1]
+
+
+def _terms(p: Floats, q: Floats) -> Floats:
+    """p ln(p/q), and 0 where p is 0: SciPy's rel_entr, at a third of its cost."""
+    with np.errstate(all="ignore"):
+        terms: Floats = p * np.log(np.where(p > 0, p / q, 1))
+    return terms
+
+
+def _ends_first(truth: ArrayLike, pooled: ArrayLike) -> list[Floats]:
+    both = np.broadcast_arrays(check_intervals("truth", truth), check_intervals("pooled", pooled))
+    return [np.moveaxis(intervals, -1, 0) for intervals in both]

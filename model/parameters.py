@@ -1,0 +1,233 @@
+"""Every parameter, declared once. The model, flags, sweep files and page controls read this."""
+
+import math
+import os
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import networkx as nx
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from elicit_weigh.agents.influence import INFLUENCES
+from elicit_weigh.agents.kinds import EXPERT_KINDS
+from elicit_weigh.agents.observation import ERRORS
+from elicit_weigh.model import checks, topologies
+from elicit_weigh.model.checks import MAX_BINS, MAX_EXPERTS, refusal
+from elicit_weigh.model.pooling import RULES
+from elicit_weigh.model.weights import SCHEMES
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+CHOICES: dict[str, Collection[str]] = {
+    "schemes": SCHEMES,
+    "rule": RULES,
+    "errors": ERRORS,
+    "knowledge": ("known", "learned"),
+    "network": topologies.TOPOLOGIES,
+    "placement": ("random", "best_central", "worst_central"),
+    "influence": INFLUENCES,
+}
+
+
+def _field(default: Any, title: str, description: str, **limits: Any) -> Any:
+    return Field(default, title=title, description=description, **limits)
+
+
+class Parameters(BaseModel):
+    """A checked setting. Build one with `Parameters.check`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    n_experts: int = _field(200, "Experts", "How many experts vote.", ge=1, le=MAX_EXPERTS)
+    n_bins: int = _field(
+        20, "Bins", "How many parts the probability axis is cut into.", ge=2, le=MAX_BINS
+    )
+    mean_competency: Share = _field(
+        0.35, "Mean competency", "The average chance of voting for the true bin."
+    )
+    competency_spread: float = _field(
+        0.3, "Competency spread", "How much experts differ; 0 makes them equal.", ge=0, lt=1
+    )
+    competencies: tuple[float, ...] | None = _field(
+        None, "Competencies", "Each expert's competency; sets the number of experts."
+    )
+    truth: float | None = _field(
+        None, "True probability", "The same for every question; otherwise drawn afresh.", ge=0, le=1
+    )
+    schemes: tuple[str, ...] = _field(
+        ("uniform", "bipartite", "random", "optimal"), "Weights", "Which schemes to compare."
+    )
+    bipartite_sigma: Share = _field(
+        0.5, "Bipartite gap σ", "The better half counts 1 + σ², the worse half 1 − σ²."
+    )
+    rule: str = _field("linear", "Pooling rule", "How the weighted votes become one interval.")
+    errors: str = _field("uniform", "Errors", "Wrong votes fall anywhere, or near the truth.")
+    error_scale: float = _field(
+        1.0, "Size of near misses", "About how many bins a near miss strays.", gt=0
+    )
+    knowledge: str = _field(
+        "known", "Competencies are", "Known to the aggregator, or learned from earlier questions."
+    )
+    network: Any = _field("none", "Network", "Who listens to whom before the final vote.")
+    degree: int = _field(
+        6, "Neighbours", "About how many others each expert listens to.", ge=1, le=MAX_EXPERTS
+    )
+    rewiring: Share = _field(0.1, "Distant ties", "The share of ties moved to someone far away.")
+    placement: str = _field("random", "Placement", "Who gets the seats with most listeners.")
+    influence: str = _field("copy", "Influence", "What an expert does with what they hear.")
+    conformity: Share = _field(0.5, "Conformity", "How readily an expert gives way in each round.")
+    talk_rounds: int = _field(
+        5, "Rounds of talk", "How many rounds follow the private vote.", ge=0, le=10_000
+    )
+    experts: dict[Any, int] = _field(
+        {}, "Your own experts", "How many experts are of each subclass, as in stubborn=10."
+    )
+
+    @classmethod
+    def check(cls, **given: Any) -> Self:
+        """Check a setting, or raise ValueError with one line that says what is allowed."""
+        try:
+            return cls(**given)
+        except ValidationError as errors:
+            error = errors.errors()[0]
+        if error["type"] == "value_error":
+            raise ValueError(str(error["ctx"]["error"]))
+        name = str(error["loc"][0])
+        if error["type"] != "extra_forbidden":
+            raise ValueError(refusal(name, allowed(name), error["input"]))
+        hint = " (the seed is rng)" if name == "seed" else checks.suggestion(name, cls.model_fields)
+        raise ValueError(f"{name} is no parameter{hint}; they are {', '.join(cls.model_fields)}")
+
+    @property
+    def talks(self) -> bool:
+        return not (isinstance(self.network, str) and self.network == "none")
+
+    @property
+    def rounds(self) -> int:
+        """Steps per question: the private vote, and any rounds of talk."""
+        return 1 + self.talk_rounds if self.talks else 1
+
+    def broken_assumptions(self) -> list[str]:
+        """Why the plurality guarantees do not cover this setting; empty if they do."""
+        broken = {
+            "experts talk, so their votes are not independent": self.rounds > 1
+            and self.conformity > 0,
+            "errors are not uniform": self.errors != "uniform" and self.n_bins > 2,
+            "some experts follow rules of their own": any(self.experts.values()),
+        }
+        return [reason for reason, applies in broken.items() if applies]
+
+    def plain(self) -> dict[str, Any]:
+        """The setting as JSON values, with a graph or a class replaced by its name."""
+        network = self.network if isinstance(self.network, str) else self.network.name or "graph"
+        experts = {getattr(kind, "__name__", kind): count for kind, count in self.experts.items()}
+        values = self.model_dump(mode="json", exclude={"network", "experts"})
+        return values | {"network": network, "experts": experts}
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_booleans(cls, value: Any, info: Any) -> Any:
+        if isinstance(value, bool):
+            raise ValueError(refusal(info.field_name, allowed(info.field_name), value))
+        return value
+
+    @field_validator("rule", "errors", "knowledge", "placement", "influence", mode="before")
+    @classmethod
+    def _check_choice(cls, value: Any, info: Any) -> str:
+        return checks.check_choice(info.field_name, value, CHOICES[info.field_name])
+
+    @field_validator("schemes", mode="before")
+    @classmethod
+    def _check_schemes(cls, value: Any) -> tuple[str, ...]:
+        names = [checks.check_choice("schemes", name, SCHEMES) for name in _listed(value) or [""]]
+        return tuple(dict.fromkeys(names))
+
+    @field_validator("competencies", mode="before")
+    @classmethod
+    def _check_competencies(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        # A bare number is refused: it is what a batch run makes of an unwrapped list.
+        listed = _listed(value) if isinstance(value, str) else value
+        return checks.check_competencies(listed).tolist()
+
+    @field_validator("experts", mode="before")
+    @classmethod
+    def _check_experts(cls, value: Any) -> dict[Any, int]:
+        if isinstance(value, str):
+            value = dict(entry.partition("=")[::2] for entry in _listed(value))
+        if not isinstance(value, Mapping):
+            raise ValueError(refusal("experts", allowed("experts"), value))
+        for kind in value:
+            if not isinstance(kind, type) and kind not in EXPERT_KINDS:
+                named = ", ".join(EXPERT_KINDS) or "it is empty"
+                kinds = f"subclasses of Expert or names in EXPERT_KINDS ({named})"
+                raise ValueError(refusal("experts", kinds, kind))
+        return dict(value)
+
+    @field_validator("network", mode="before")
+    @classmethod
+    def _check_network(cls, value: Any) -> Any:
+        names = ["none", *topologies.TOPOLOGIES]
+        if value is None or (isinstance(value, str) and value in names):
+            return value or "none"
+        if isinstance(value, str | os.PathLike) and os.path.isfile(value):  # noqa: PTH113
+            from elicit_weigh.model.network_files import read_network  # pandas is slow to load
+
+            value = read_network(Path(value))
+        if not isinstance(value, nx.Graph):
+            message = refusal("network", allowed("network"), value)
+            raise ValueError(message + checks.suggestion(value, names))
+        checks.check_whole("the network's number of nodes", len(value), 1, MAX_EXPERTS)
+        topologies.check_edges(value.number_of_edges())
+        for source, target, weight in value.edges(data="weight", default=1):
+            if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+                edge = f"the weight of the edge from {source!r} to {target!r}"
+                raise ValueError(refusal(edge, "a finite number, 0 or more", weight))
+        return value
+
+    @model_validator(mode="after")
+    def _settle_size(self) -> Self:
+        named = isinstance(self.network, str)
+        nodes = topologies.FIXED_SIZE.get(self.network) if named else len(self.network)
+        listed = len(self.competencies or ())
+        if nodes and listed and nodes != listed:
+            raise ValueError(f"competencies must have one value per node: {nodes}, not {listed}")
+        n = self.__dict__["n_experts"] = nodes or listed or self.n_experts
+        if named and self.talks:
+            topologies.check_edges(topologies.expected_edges(self.network, n, self.degree))
+        counts = list(self.experts.values())
+        if sum(counts) > n or min(counts, default=0) < 0:
+            raise ValueError(refusal("experts", f"counts that add up to at most {n}", counts))
+        return self
+
+
+def limits(name: str) -> dict[str, float]:
+    """A number's range, under the keys ge, gt, le and lt."""
+    marks = Parameters.model_fields[name].metadata
+    return {k: getattr(m, k) for m in marks for k in ("ge", "gt", "le", "lt") if hasattr(m, k)}
+
+
+def allowed(name: str) -> str:
+    """What a parameter may be, in words."""
+    names = ", ".join(CHOICES.get(name, ()))
+    special = {
+        "competencies": "a list of numbers from 0 to 1",
+        "schemes": f"some of {names}",
+        "network": f"a networkx graph, an existing file or one of none, {names}",
+        "experts": "a count for each subclass of Expert",
+    }
+    if name in special or names:
+        return special.get(name, f"one of {names}")
+    words = {"ge": "from", "gt": "above", "le": "to", "lt": "to below"}
+    kind = "a whole number" if Parameters.model_fields[name].annotation is int else "a number"
+    return " ".join([kind, *(f"{words[key]} {limit:,}" for key, limit in limits(name).items())])
+
+
+def _listed(value: Any) -> list[Any]:
+    """A list from a list, or from comma-separated text."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return list(value) if isinstance(value, Iterable) else [value]

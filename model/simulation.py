@@ -1,0 +1,95 @@
+"""Many questions at once: the Mesa model's rows, without stepping it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elicit_weigh.model.checks import check_whole
+from elicit_weigh.model.experiment import Experiment
+from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.scoreboard import Columns, Scoreboard
+from elicit_weigh.model.streams import resolve_seed
+from elicit_weigh.model.voting import heaviest
+
+MAX_STEPS = 10_000_000
+VOTES_PER_BLOCK = 2**16  # small enough to stay in the processor's cache
+
+
+def simulate(
+    questions: int = 1000, rng: Any = None, block_size: int | None = None, **parameters: Any
+) -> pd.DataFrame:
+    """The rows that `ElicitationModel(rng, **parameters)` records over that many questions.
+
+    `block_size`, the number of questions in hand at once, changes only speed and memory.
+    The seed is in the table's `attrs`.
+
+    >>> simulate(100, rng=1, n_experts=40).shape
+    (100, 27)
+    """
+    seed = resolve_seed(rng)
+    columns = simulate_columns(Parameters.check(**parameters), seed, questions, block_size)
+    table = pd.DataFrame(columns, copy=False)
+    table.attrs["seed"] = seed
+    return table
+
+
+def check_questions(questions: Any, parameters: Parameters) -> int:
+    return check_whole("questions", questions, 1, MAX_STEPS // parameters.rounds)
+
+
+def simulate_columns(
+    parameters: Parameters, seed: int, questions: int, block_size: int | None = None
+) -> Columns:
+    """`simulate` for a checked setting, as plain arrays."""
+    questions = check_questions(questions, parameters)
+    if parameters.experts:
+        return _step_agents(parameters, seed, questions)
+    experiment = Experiment(parameters, seed)
+    rounds, schemes = parameters.rounds, parameters.schemes
+    truths = np.empty((questions, rounds))
+    pooled = np.empty((2, len(schemes), questions, rounds))
+    opinion: Columns = {}
+    for block in blocks(experiment, questions, block_size):
+        truths[block] = experiment.truths[:, None]
+        for round_ in range(rounds):
+            if round_:
+                experiment.talk()
+            pooled[..., block, round_] = np.swapaxes(experiment.aggregator.pool(), 1, 2)
+            for name, shares in experiment.opinion().items():
+                opinion.setdefault(name, np.empty(truths.shape))[block, round_] = shares
+
+    columns = Scoreboard(parameters).score(truths.ravel(), pooled.reshape(2, len(schemes), -1))
+    return columns | {name: shares.ravel() for name, shares in opinion.items()}
+
+
+def blocks(experiment: Experiment, questions: int, size: int | None = None) -> Iterator[slice]:
+    """Ask the questions a block at a time, and yield each block's place among them."""
+    if size is None:
+        ties = 0 if experiment.graph is None else len(experiment.panel.ties.speakers)
+        size = max(VOTES_PER_BLOCK // (len(experiment.seats) + ties // 4 + 8), 1)
+    size = check_whole("block_size", size, 1, MAX_STEPS)
+    for start in range(0, questions, size):
+        experiment.ask(min(size, questions - start))
+        yield slice(start, start + size)
+
+
+def win_rates(parameters: Parameters, seed: int, questions: int) -> dict[str, float]:
+    """How often the true bin wins the private vote outright, under each scheme's weights."""
+    experiment, wins = Experiment(parameters, seed), np.zeros(len(parameters.schemes))
+    for _ in blocks(experiment, questions):
+        listed, totals = experiment.aggregator.tally()
+        rivals_win = heaviest(totals) & (listed != experiment.true_bins[:, None, None])
+        wins += (~rivals_win.any(axis=-1)).sum(axis=0)
+    return dict(zip(parameters.schemes, (wins / questions).tolist(), strict=True))
+
+
+def _step_agents(parameters: Parameters, seed: int, questions: int) -> Columns:
+    """Subclasses of Expert act one question at a time, so they need the Mesa model."""
+    from elicit_weigh.model.elicitation import ElicitationModel  # Mesa is slow to load
+
+    model = ElicitationModel(seed, **dict(parameters))
+    for _ in range(questions * parameters.rounds - 1):
+        model.step()
+    return {name: np.array(values) for name, values in model.datacollector.model_vars.items()}

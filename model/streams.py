@@ -1,0 +1,35 @@
+"""Seeds, and a separate random stream for each purpose, so that comparisons are paired."""
+
+import secrets
+from typing import Any
+
+import numpy as np
+
+from elicit_weigh.model.checks import check_whole
+
+PURPOSES = ("competencies", "graph", "truths", "votes", "talk", "weights", "placement", "panels")
+MAX_SEED = 2**128 - 1
+MAX_PANELS = 1_000_000
+
+
+def resolve_seed(rng: Any) -> int:
+    """The whole number that reproduces a run, drawn afresh if none is given."""
+    if rng is None:
+        return secrets.randbelow(10**12)
+    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+        return int(np.random.default_rng(rng).integers(10**12))
+    try:
+        return check_whole("rng", rng, 0, MAX_SEED)
+    except ValueError:
+        raise ValueError(f"the seed must be a whole number, 0 or more, not {rng!r}") from None
+
+
+def stream(seed: int, purpose: str, part: int = 0) -> np.random.Generator:
+    sequence = np.random.SeedSequence(seed, spawn_key=(PURPOSES.index(purpose), part))
+    return np.random.Generator(np.random.SFC64(sequence))  # NumPy's fastest generator
+
+
+def panel_seed(seed: int, panel: int) -> int:
+    """The seed of one replication. Panel 0 has the seed itself, as a single model would."""
+    # Fifteen digits survive R and spreadsheets.
+    return seed if panel == 0 else int(stream(seed, "panels", panel).integers(10**15))

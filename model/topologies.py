@@ -1,0 +1,101 @@
+"""Named networks. Each takes the panel's size, the degree, the rewiring chance and a seed."""
+
+import itertools
+import random
+from collections.abc import Callable
+
+import networkx as nx
+
+MAX_EDGES = 5_000_000
+
+
+def complete(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Everyone listens to everyone."""
+    return nx.complete_graph(n)
+
+
+def ring(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Everyone listens to their nearest neighbours on a circle."""
+    return small_world(n, degree, 0, seed)
+
+
+def star(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """One hub listens to everyone, and everyone to the hub."""
+    return nx.star_graph(range(n))
+
+
+def leader(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Everyone listens to one expert, who listens to nobody."""
+    graph = nx.empty_graph(n, create_using=nx.DiGraph)
+    graph.add_edges_from((follower, 0) for follower in range(1, n))
+    return graph
+
+
+def random_graph(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Any two experts are equally likely to be tied."""
+    return nx.fast_gnp_random_graph(n, min(degree / max(n - 1, 1), 1), seed=seed)
+
+
+def small_world(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """A ring with some ties moved to distant experts."""
+    degree = max(degree, 2)
+    if degree >= n - 1:
+        return nx.complete_graph(n)
+    return nx.watts_strogatz_graph(n, degree, rewiring, seed=seed)
+
+
+def scale_free(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """A few well-connected hubs and many experts with few ties."""
+    if degree >= n - 1:
+        return nx.complete_graph(n)
+    return nx.barabasi_albert_graph(n, max(degree // 2, 1), seed=seed)
+
+
+def communities(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Echo chambers: groups in which all listen to all, with some ties moved outside."""
+    rng, graph = random.Random(seed), nx.empty_graph(n)
+    groups = max(round(n / (degree + 1)), 1)
+    for start, end in itertools.pairwise(n * group // groups for group in range(groups + 1)):
+        for expert, other in itertools.combinations(range(start, end), 2):
+            if groups > 1 and rng.random() < rewiring:
+                expert, other = rng.choice((expert, other)), rng.randrange(end, n + start) % n
+            graph.add_edge(expert, other)
+    return graph
+
+
+def karate(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
+    """Zachary's karate club: 34 real people, tied by how much they met."""
+    return nx.karate_club_graph()
+
+
+TOPOLOGIES: dict[str, Callable[[int, int, float, int], nx.Graph]] = {
+    "complete": complete,
+    "ring": ring,
+    "star": star,
+    "leader": leader,
+    "random": random_graph,
+    "small_world": small_world,
+    "scale_free": scale_free,
+    "communities": communities,
+    "karate": karate,
+}
+FIXED_SIZE = {"karate": 34}
+IGNORE_DEGREE = ("complete", "star", "leader", "karate")
+IGNORE_REWIRING = (*IGNORE_DEGREE, "ring", "random", "scale_free")
+
+
+def expected_edges(topology: str, n: int, degree: int) -> int:
+    """About how many edges a topology will have, known before it is built."""
+    if topology == "complete":
+        degree = n
+    elif topology in IGNORE_DEGREE:
+        degree = 2
+    return n * min(degree, n - 1) // 2
+
+
+def check_edges(edges: int) -> None:
+    if edges > MAX_EDGES:
+        raise ValueError(
+            f"network must have at most {MAX_EDGES:,} edges, not {edges:,}: "
+            "use fewer experts or a sparser network"
+        )

@@ -1,0 +1,311 @@
+"""The Mesa model, its agents, and `simulate`."""
+
+import gc
+import pickle
+import weakref
+
+import mesa
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from elicit_weigh.agents import ERRORS, INFLUENCES, Expert
+from elicit_weigh.model import (
+    RULES,
+    SCHEMES,
+    TOPOLOGIES,
+    ElicitationModel,
+    Parameters,
+    imprecise_kl,
+    pool,
+    simulate,
+    weigh,
+)
+from elicit_weigh.model.parameters import CHOICES
+from elicit_weigh.model.streams import panel_seed
+from elicit_weigh.model.summary import score_panel, summarise
+from elicit_weigh.model.wording import verdict
+
+
+class Stubborn(Expert):
+    def revise(self):
+        return self.vote
+
+
+class Contrarian(Expert):
+    def observe(self):
+        return self.n_bins - 1 - super().observe()
+
+
+class Ordinary(Expert):
+    def observe(self):
+        return super().observe()
+
+    def revise(self):
+        return super().revise()
+
+
+def stepped(steps, **setting):
+    model = ElicitationModel(**setting)
+    for _ in range(steps - 1):
+        model.step()
+    return model.datacollector.get_model_vars_dataframe()
+
+
+def same(left, right):
+    pd.testing.assert_frame_equal(left, right, check_exact=True)
+
+
+OPTIONS = [
+    {},
+    {"n_experts": 3, "n_bins": 2},
+    *({"rule": r, "n_bins": m, "schemes": list(SCHEMES)} for r in RULES for m in (5, 300)),
+    *({"rule": rule, "knowledge": "learned"} for rule in RULES),
+    *({"errors": errors} for errors in ERRORS),
+    *({"network": network} for network in TOPOLOGIES),
+    *({"network": "karate", "influence": i, "knowledge": "learned"} for i in INFLUENCES),
+    *({"network": "star", "placement": placement} for placement in CHOICES["placement"]),
+    {"network": "ring", "experts": {Stubborn: 3, Contrarian: 2}},
+]
+
+
+@pytest.mark.parametrize("option", OPTIONS, ids=str)
+def test_simulate_gives_the_models_rows_whatever_the_block(option):
+    setting = {"rng": 5, "n_experts": 25, "talk_rounds": 2} | option
+    rows = stepped(12 * (3 if "network" in option else 1), **setting)
+    for block_size in (None, 1, 5):
+        same(simulate(12, block_size=block_size, **setting), rows)
+
+
+def test_reading_the_rows_midway_changes_nothing():
+    model = ElicitationModel(rng=2, n_experts=5)
+    for step in range(1, 2500):
+        model.step()
+        if step in (1, 7, 8):
+            assert model.row["question"] == step
+    same(model.datacollector.get_model_vars_dataframe(), simulate(2500, rng=2, n_experts=5))
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("m", [4, 200])
+def test_a_row_is_the_public_functions_applied_to_the_agents(rule, m):
+    model = ElicitationModel(rng=3, n_experts=9, n_bins=m, mean_competency=0.4, rule=rule)
+    competencies = model.agents.get("competency")
+    for _ in range(10):
+        model.step()
+        intervals = [model.bins.interval(vote) for vote in model.agents.get("vote")]
+        for scheme in model.parameters.schemes:
+            weights = weigh(scheme, competencies, m, rng=3)
+            expected, row = pool(intervals, weights, rule, m, competencies), model.row
+            pooled = row[f"lower_{scheme}"], row[f"upper_{scheme}"]
+            assert pooled == pytest.approx(expected, abs=1e-10)
+            assert row[f"kl_{scheme}"] == imprecise_kl(model.bins.interval(model.true_bin), pooled)
+            assert row[f"hit_{scheme}"] == (pooled[0] <= model.truth < pooled[1])
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "m", "expected"),
+    [
+        (200, 0.35, 20, [0.105, 0.099, 0.105, 0.096]),
+        (2000, 0.11, 30, [0.169, 0.164, 0.169, 0.153]),
+        (40, 0.53, 10, [0.073, 0.067, 0.074, 0.066]),
+    ],
+)
+def test_mean_kl_in_the_talks_settings(n, p, m, expected):
+    setting = {"n_experts": n, "mean_competency": p, "n_bins": m}
+    last = [simulate(500, rng=seed, **setting).iloc[-1] for seed in range(100)]
+    means = pd.DataFrame(last).filter(like="mean_kl").mean()
+    assert means.tolist() == pytest.approx(expected, abs=0.0025)
+
+
+@settings(max_examples=80)
+@given(
+    st.fixed_dictionaries(
+        {name: st.sampled_from(list(CHOICES[name])) for name in CHOICES if name != "schemes"}
+        | {
+            "n_experts": st.sampled_from([1, 2, 3, 8]),
+            "n_bins": st.sampled_from([2, 4, 1000]),
+            "mean_competency": st.sampled_from([0, 1e-9, 0.25, 0.5, 1 - 1e-12, 1]),
+            "competency_spread": st.sampled_from([0, 1e-200, 0.3, 1 - 1e-16]),
+            "truth": st.sampled_from([None, 0, 1]),
+            "conformity": st.sampled_from([0, 0.5, 1]),
+            "bipartite_sigma": st.sampled_from([0, 1]),
+        }
+    )
+)
+def test_every_combination_in_range_runs(setting):
+    rows = simulate(3, rng=1, talk_rounds=2, schemes=list(SCHEMES), **setting)
+    for scheme in SCHEMES:
+        assert (rows[f"kl_{scheme}"] >= 0).all()
+        assert rows[f"lower_{scheme}"].between(0, rows[f"upper_{scheme}"]).all()
+        assert (rows[f"upper_{scheme}"] <= 1).all()
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "posterior"])
+@pytest.mark.parametrize("truth", [0, 1])
+def test_unanimity_in_an_end_bin_is_exact(rule, truth):
+    setting = {"rng": 1, "n_experts": 7, "truth": truth, "rule": rule}
+    right = simulate(3, mean_competency=1, n_bins=49, **setting)
+    wrong = simulate(3, mean_competency=0, n_bins=2, **setting)
+    assert (right.filter(regex="^kl_") == 0).all(axis=None)
+    assert right.filter(like="hit_").all(axis=None)
+    assert np.isinf(wrong.filter(regex="^kl_")).all(axis=None)
+    assert (wrong.filter(like="infinite_share") == 1).all(axis=None)
+
+
+def test_running_means_cover_finished_questions_and_count_infinities():
+    rows = simulate(200, rng=1, n_experts=3, n_bins=3, network="complete", talk_rounds=2)
+    assert rows.loc[:1, ["mean_kl_optimal", "infinite_share_optimal"]].isna().all(axis=None)
+    final = rows.query("round == 2")["kl_optimal"]
+    assert 0 < np.isinf(final).mean() == rows["infinite_share_optimal"].iloc[-1]
+    assert rows["mean_kl_optimal"].iloc[-1] == pytest.approx(final[np.isfinite(final)].mean())
+    assert rows["mean_kl_optimal"].iloc[-2] == rows["mean_kl_optimal"].iloc[-4]
+
+
+def test_comparisons_are_paired():
+    alone = simulate(20, rng=4, schemes="optimal")
+    same(simulate(20, rng=4, schemes="random, fitted,optimal")[alone.columns], alone)
+    models = ElicitationModel(4), ElicitationModel(4, rule="median", network="ring")
+    assert models[0].agents.get("vote") == models[1].agents.get("vote")
+
+
+def test_a_run_without_a_seed_reports_the_one_it_drew():
+    rows = simulate(5)
+    same(simulate(5, rng=np.int64(rows.attrs["seed"])), rows)
+    assert ElicitationModel().seed != ElicitationModel().seed
+    assert len({panel_seed(seed, panel) for seed in range(20) for panel in range(20)}) == 400
+
+
+def test_experts_are_mesa_agents():
+    reporters = {"vote": "vote", "competency": "competency"}
+    model = ElicitationModel(1, {"bin": "true_bin"}, reporters, competencies=[0.2, 0.9, 0.5])
+    model.step()
+    assert all(isinstance(expert, mesa.Agent) for expert in model.agents)
+    assert model.agents.select(lambda e: e.competency > 0.4).agg("competency", sum) == 1.4
+    table = model.datacollector.get_agent_vars_dataframe()
+    assert table.loc[1, "vote"].tolist() == model.agents.get("vote")
+    rows = model.datacollector.get_model_vars_dataframe()
+    assert rows["bin"].tolist() == model.bins.index(rows["truth"]).tolist()
+
+
+def test_setting_a_competency_changes_votes_and_weights():
+    model = ElicitationModel(rng=1, n_experts=5)
+    lots, expert = model.aggregator.weights["random"], next(iter(model.agents))
+    expert.competency = 1
+    for _ in range(20):
+        model.step()
+        assert expert.vote == model.true_bin
+        assert model.row["kl_optimal"] == 0
+    assert model.aggregator.weights["optimal"].tolist() == [1, 0, 0, 0, 0]
+    assert model.aggregator.weights["random"].tolist() == lots.tolist()
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        expert.competency = 1.2
+
+
+def test_subclasses_mix_into_a_panel():
+    plain, mixed = ElicitationModel(1), ElicitationModel(1, experts={Contrarian: 10})
+    votes = plain.agents.get("vote")
+    assert mixed.agents.get("vote") == [19 - vote for vote in votes[:10]] + votes[10:]
+    assert len(mixed.agents_by_type[Contrarian]) == 10
+
+
+@pytest.mark.parametrize("influence", INFLUENCES)
+def test_overriding_how_an_expert_revises(influence):
+    setting = {"rng": 1, "n_experts": 20, "network": "ring", "influence": influence}
+    same(simulate(3, experts={Ordinary: 20}, **setting), simulate(3, **setting))
+    model = ElicitationModel(experts={Stubborn: 10}, conformity=1, **setting)
+    before = model.agents.get("vote")
+    for _ in range(5):
+        model.step()
+    assert model.agents.get("vote")[:10] == before[:10]
+    assert model.agents.get("vote")[10:] != before[10:]
+
+
+@pytest.mark.parametrize("answer", [None, 20, -1, 0.62])
+def test_an_impossible_vote_names_the_method(answer):
+    class Odd(Expert):
+        def observe(self):
+            return answer
+
+    with pytest.raises(ValueError, match=r"Odd.observe\(\) returns must be a bin from 0 to 19"):
+        ElicitationModel(experts={Odd: 1})
+
+
+def test_a_removed_expert_cannot_go_on_voting_unseen():
+    model = ElicitationModel()
+    next(iter(model.agents)).remove()
+    with pytest.raises(ValueError, match="cannot leave"):
+        model.step()
+
+
+def test_a_scheme_written_for_one_panel_works_with_learning(tables):
+    SCHEMES["top"] = lambda p, setting: p == p.max()
+    setting = {"rng": 1, "schemes": "top", "knowledge": "learned", "n_experts": 9}
+    same(simulate(30, **setting), stepped(30, **setting))
+
+
+def test_models_can_be_pickled_and_are_freed():
+    model = ElicitationModel(rng=1, network="ring")
+    assert pickle.loads(pickle.dumps(model)).row["truth"] == model.truth
+    reference = weakref.ref(model)
+    del model
+    gc.collect()
+    assert reference() is None
+
+
+def test_learned_weights_start_uniform_and_approach_the_known_ones():
+    p = np.linspace(0.2, 0.8, 10)
+    model = ElicitationModel(rng=1, competencies=p, knowledge="learned")
+    assert model.aggregator.weights["optimal"] == pytest.approx([0.1] * 10)
+    for _ in range(4000):
+        model.step()
+    assert model.aggregator.weights["optimal"] == pytest.approx(weigh("optimal", p, 20), abs=0.005)
+
+
+def test_no_truth_leaks_into_its_own_weights():
+    model = ElicitationModel(rng=1, n_experts=30, knowledge="learned")
+    hits = np.zeros(30)
+    for asked in range(1, 6):
+        hits += np.array(model.agents.get("vote")) == model.true_bin
+        model.step()
+        expected = (hits + 2 * hits.mean() / asked) / (asked + 2)
+        assert model.aggregator.competencies == pytest.approx(expected)
+
+
+def test_scores_and_intervals_match_a_hand_calculation():
+    parameters = Parameters.check(n_experts=3, n_bins=4)
+    runs = [simulate(300, rng=seed, **dict(parameters)) for seed in range(5)]
+    panels = pd.DataFrame([score for rows in runs for score in score_panel(rows, parameters)])
+    result = summarise(panels).set_index("scheme").loc["optimal"]
+    finite = [rows.replace(np.inf, np.nan) for rows in runs]
+    means = np.array([rows["kl_optimal"].mean() for rows in finite])
+    assert result["mean_kl"] == pytest.approx(means.mean())
+    assert result["mean_kl_high"] == pytest.approx(
+        means.mean() + 2.776445 * means.std(ddof=1) / 5**0.5
+    )
+    gaps = [(rows["kl_optimal"] - rows["kl_uniform"]).mean() for rows in finite]
+    assert result["kl_difference"] == pytest.approx(np.mean(gaps))
+    rows = pd.concat(runs)
+    assert 0 < result["infinite_share"] == pytest.approx(np.isinf(rows["kl_optimal"]).mean())
+    distance = (rows["lower_optimal"] - np.floor(rows["truth"] * 4) / 4).abs().mean()
+    assert result["mean_distance"] == pytest.approx(distance)
+
+
+@pytest.mark.parametrize(
+    ("kl", "infinite", "words"),
+    [
+        ([0.10, 0.11, 0.10], 0, "Optimal weights did best"),
+        ([0.10, 0.11, 0.10], 0.01, "No scheme is best"),
+        ([0.05, 0.30, 0.20], 0, "within noise of uniform"),
+    ],
+)
+def test_the_verdict_follows_the_numbers(kl, infinite, words):
+    panels = {
+        "panel": [0, 1, 2] * 2,
+        "scheme": ["uniform"] * 3 + ["optimal"] * 3,
+        "mean_kl": [0.2, 0.2, 0.2, *kl],
+        "infinite_share": [0] * 3 + [infinite] * 3,
+    }
+    assert words in verdict(pd.DataFrame(panels))
