@@ -1,0 +1,158 @@
+"""The command line. Each command imports its work when it runs, so that --help is quick."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from elicit_weigh.model.checks import check_probabilities, check_whole
+from elicit_weigh.model.parameters import Parameters, allowed
+from elicit_weigh.model.plugins import load_plugin
+from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
+from elicit_weigh.runs.output import new_folder
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def number(text: Any) -> Any:
+    """A number if it is one. The model's own checks then word any refusal."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            return kind(str(text))
+    return text
+
+
+def count_option(name: str, default: Any, help: str) -> Decorator:
+    return click.option(name, type=number, default=default, metavar="N", help=help)
+
+
+def parameter_options(*names: str) -> Decorator:
+    """A flag for each named parameter, from its declaration."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for name in reversed(names):
+            field = Parameters.model_fields[name]
+            default = ",".join(field.default) if name == "schemes" else field.default
+            values = allowed(name).replace("a networkx graph, ", "")
+            text = f"{field.description} {values[0].upper()}{values[1:]}."
+            text += f" [default: {default}]" if default else ""
+            kind = str if name in ("competencies", "network") else number
+            flag = "--" + name.replace("_", "-")
+            command = click.option(flag, type=kind, metavar="VALUE", help=text)(command)
+        return command
+
+    return decorate
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def load_plugins(context: click.Context, option: click.Parameter, paths: Any) -> Any:
+    for path in paths:
+        load_plugin(path)
+    return paths
+
+
+seed_option = count_option(
+    "--seed", None, "Makes the run repeatable. Drawn and reported if left out."
+)
+questions_option = count_option("--questions", 1000, "Questions per panel.")
+out_option = click.option(
+    "--out",
+    type=Path,
+    metavar="FOLDER",
+    help="A new folder for the files. [default: under results/]",
+)
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    type=Path,
+    multiple=True,
+    callback=load_plugins,
+    metavar="FILE.py",
+    help="Your own schemes, rules or kinds of expert.",
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="elicit-weigh")
+def cli() -> None:
+    """How should a group pool its uncertain beliefs? Bauer and Karge's "Elicit and Weigh"."""
+
+
+@cli.command()
+@count_option("--panels", 200, "Panels per setting.")
+@questions_option
+@seed_option
+@out_option
+def paper(panels: Any, questions: Any, seed: Any, out: Path | None) -> None:
+    """Run the talk's experiments, with tables, figures and a verdict."""
+    from elicit_weigh.model.simulation import check_questions
+    from elicit_weigh.runs.paper import Effort, run_paper
+
+    panels = check_whole("panels", panels, 1, MAX_PANELS)
+    effort = Effort(resolve_seed(seed), panels, check_questions(questions, Parameters()))
+    with new_folder(out, "paper") as folder:
+        run_paper(effort, folder)
+
+
+@cli.command()
+@parameter_options(*Parameters.model_fields)
+@count_option("--panels", 20, "Panels, each with its own experts.")
+@questions_option
+@seed_option
+@plugin_option
+@out_option
+def run(
+    panels: Any, questions: Any, seed: Any, plugins: Any, out: Path | None, **flags: Any
+) -> None:
+    """Run one setting of your choice."""
+    parameters, seed = Parameters.check(**given(flags)), resolve_seed(seed)
+    panels = check_whole("panels", panels, 1, MAX_PANELS)
+    from elicit_weigh.model.simulation import check_questions
+    from elicit_weigh.runs.single import run_setting
+
+    questions = check_questions(questions, parameters)
+    with new_folder(out, "run") as folder:
+        run_setting(parameters, seed, panels, questions, folder)
+
+
+@cli.command()
+@parameter_options("n_experts", "n_bins", "mean_competency", "competencies")
+@count_option("--target", 0.85, "The chance of picking the true bin that you want.")
+@seed_option
+@out_option
+def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
+    """Say how reliable a plurality vote is, and what panel it takes."""
+    parameters, seed = Parameters.check(**given(flags)), resolve_seed(seed)
+    target = float(check_probabilities("target", target))
+    from elicit_weigh.runs.guarantee import run_guarantee
+
+    with new_folder(out, "guarantee") as folder:
+        run_guarantee(parameters, target, seed, folder)
+
+
+def main() -> None:
+    """Run a command, and turn a user's mistake into one line."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        sys.exit(cli(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        print(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), 2)
+    except click.Abort:
+        _fail("stopped", 130)
+    except ValueError as error:
+        _fail(str(error), 2)
+    except OSError as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, code: int) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(code)

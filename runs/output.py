@@ -1,0 +1,55 @@
+"""Writing results: whole or not at all, and never over earlier ones."""
+
+import itertools
+import json
+import platform
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+FORMAT_VERSION = 1
+PACKAGES = ("elicit-weigh", "mesa", "numpy", "scipy", "pandas", "networkx")
+
+
+@contextmanager
+def new_folder(out: Path | None, command: str) -> Iterator[Path]:
+    """A hidden folder to write in, which becomes `out` once everything is written."""
+    if out is not None and out.exists() and (out.is_file() or any(out.iterdir())):
+        raise ValueError(f"{out} already holds something: give --out a new or empty folder")
+    place = (out or Path("results") / command).absolute()
+    draft = next(p for p in (place, *place.parents) if p.exists()) / f".draft-{uuid.uuid4().hex}"
+    try:
+        draft.mkdir()
+    except OSError as error:
+        raise ValueError(f"cannot write {place} ({error.strerror}): choose another --out") from None
+    try:
+        yield draft
+        out = out or _unused(Path("results") / command)
+        if out.exists():
+            if any(entry.name != draft.name for entry in out.iterdir()):  # filled meanwhile
+                out = _unused(place)
+            else:
+                for file in draft.iterdir():
+                    file.rename(out / file.name)
+        if not out.exists():
+            out.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(out)
+        print(f"\nWrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def manifest(command: str, **configuration: Any) -> str:
+    """What it takes to repeat a result, as JSON."""
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    record = {"format_version": FORMAT_VERSION, "command": command, **configuration}
+    return json.dumps(record | {"versions": versions}, indent=2) + "\n"
+
+
+def _unused(folder: Path) -> Path:
+    numbered = (folder.with_name(f"{folder.name}-{number}") for number in itertools.count(2))
+    return next(path for path in itertools.chain([folder], numbered) if not path.exists())

@@ -1,0 +1,88 @@
+"""Tables and paragraphs for the terminal."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from elicit_weigh.model.exact import MAX_EXACT
+from elicit_weigh.model.experiment import panel_competencies
+from elicit_weigh.model.guarantees import BOUNDS, METHODS, miss_probability
+from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.simulation import win_rates
+from elicit_weigh.model.streams import panel_seed
+from elicit_weigh.model.wording import chance, percent
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], doing: str) -> Iterable[T]:
+    return tqdm(items, desc=doing, leave=False, delay=0.3, mininterval=0.5)
+
+
+def heading(text: str) -> None:
+    print(f"\n{text}\n{'─' * len(text)}")
+
+
+def say(text: str, bullet: str = "") -> None:
+    print(textwrap.fill(text, 96, initial_indent=bullet, subsequent_indent=" " * len(bullet)))
+
+
+def show(table: pd.DataFrame) -> None:
+    print(
+        table.to_string(index=False, col_space={name: len(name) + 2 for name in table.columns[1:]})
+    )
+
+
+def setting_name(parameters: Parameters) -> str:
+    mean = np.mean(parameters.competencies or parameters.mean_competency)
+    return f"n = {parameters.n_experts}, p̄ = {mean:.3g}, m = {parameters.n_bins}"
+
+
+def show_summary(summary: pd.DataFrame) -> None:
+    def with_interval(name: str, form: str) -> list[str]:
+        return [
+            "–" if math.isnan(mean) else f"{mean:{form}}"
+            + ("" if math.isnan(low) else f" [{low:{form}}, {high:{form}}]")
+            for mean, low, high in summary[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        ]  # fmt: skip
+
+    differences = pd.Series(with_interval("kl_difference", "+.4f"), summary.index)
+    table = {
+        "weights": summary["scheme"],
+        "mean finite KL [95%]": with_interval("mean_kl", ".4f"),
+        "infinite": summary["infinite_share"].map(percent),
+        "hit rate": summary["hit_rate"].map(percent),
+        "distance": summary["mean_distance"].map("{:.3f}".format),
+        "KL minus uniform's [95%]": differences.mask(summary["scheme"] == "uniform", "–"),
+    }
+    show(pd.DataFrame(table))
+
+
+def plurality_record(
+    parameters: Parameters, seed: int, panels: int, questions: int
+) -> pd.DataFrame:
+    """For each panel, the chances that equal-weight plurality misses, and how it did."""
+    methods = METHODS if parameters.n_experts <= MAX_EXACT else BOUNDS
+    voting = parameters.model_copy(update={"schemes": ("uniform",), "network": "none"})
+    records = []
+    for panel in progress(range(panels), "Plurality"):
+        competencies = panel_competencies(parameters, own_seed := panel_seed(seed, panel))
+        misses = {f"miss_{m}": miss_probability(competencies, voting.n_bins, m) for m in methods}
+        rate = win_rates(voting, own_seed, questions)["uniform"]
+        records.append({"panel": panel, **misses, "questions": questions, "win_rate": rate})
+    return pd.DataFrame(records)
+
+
+def show_plurality(record: pd.DataFrame) -> None:
+    mean, asked = record.mean(), record["questions"].sum()
+    exact = f", exactly {chance(mean['miss_exact'])}" if "miss_exact" in mean else ""
+    say(
+        f"Plurality picks the true bin with a chance of at least {chance(mean['miss_hoeffding'])} "
+        f"(Hoeffding) or {chance(mean['miss_chernoff'])} (Chernoff){exact}. "
+        f"Simulated: {round(mean['win_rate'] * asked):,} wins in {asked:,} questions."
+    )

@@ -1,0 +1,1 @@
+"""Figures, the browser page and its lessons."""
