@@ -14,6 +14,7 @@ from .parameters import Parameters as Parameters
 from .pooling import RULES as RULES
 from .pooling import pool as pool
 from .simulation import simulate as simulate
+from .survey.pooling import pool_survey as pool_survey
 from .topologies import TOPOLOGIES as TOPOLOGIES
 from .voting import plurality_winners as plurality_winners
 from .weights import SCHEMES as SCHEMES

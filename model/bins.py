@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.agents.arrays import Bools, Floats, Ints
 from elicit_weigh.model.checks import check_bins, check_numbers, check_probabilities
 
 Interval = tuple[Floats, Floats]
@@ -57,6 +57,13 @@ def complement(interval: tuple[Any, Any]) -> tuple[Any, Any]:
     """
     lower, upper = interval
     return 1 - upper, 1 - lower
+
+
+def contains(interval: Interval, probabilities: Floats) -> Bools:
+    """Whether [lower, upper) holds each probability. As with the last bin, 1 is included."""
+    lower, upper = interval
+    inside: Bools = (lower <= probabilities) & ((probabilities < upper) | (upper == 1))
+    return inside
 
 
 def plain(values: Any) -> Any:

@@ -135,7 +135,7 @@ def _build(edges: pd.DataFrame) -> nx.Graph:
     }
     for problem, rows in problems.items():
         if rows.any():
-            row = int(rows.idxmax())
+            row = edges.index[rows][0]
             raise ValueError(f"row {row} ({', '.join(edges.loc[row])}) {problem}")
 
     both_ways = edges.get("type", pd.Series("", edges.index)).str.lower() == "undirected"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.model.bins import Bins
+from elicit_weigh.model.bins import Bins, contains
 from elicit_weigh.model.divergence import interval_divergence
 from elicit_weigh.model.parameters import Parameters
 
@@ -30,7 +30,7 @@ class Scoreboard:
         question, round_ = np.divmod(self._steps + np.arange(len(truths)), self.rounds)
         self._steps += len(truths)
         lower, upper = pooled
-        hit = (lower <= truths) & ((truths < upper) | (upper == 1))
+        hit = contains((lower, upper), truths)
         kl, mean_kl, infinite_share = np.empty((3, *lower.shape))
         for start in range(0, len(truths), STEPS_AT_ONCE):
             part = slice(start, start + STEPS_AT_ONCE)

@@ -30,13 +30,13 @@ def score_panel(
     )
     true_lower, true_upper = bins.span(bins.locate(np.asarray(rows["truth"])[chosen]))
     baseline = kl[schemes.index("uniform")] if "uniform" in schemes else np.nan
-    with np.errstate(invalid="ignore"):  # ∞ − ∞, and means of nothing
+    with np.errstate(invalid="ignore"):  # ∞ − ∞
         scores = {
-            "mean_kl": _finite_mean(kl),
+            "mean_kl": finite_mean(kl),
             "infinite_share": np.isinf(kl).mean(axis=1),
             "hit_rate": hit.mean(axis=1),
             "mean_distance": np.abs(lower + upper - (true_lower + true_upper)).mean(axis=1) / 2,
-            "kl_difference": _finite_mean(kl - baseline),
+            "kl_difference": finite_mean(kl - baseline),
         }
     opinion = {n: float(np.asarray(rows[n])[chosen].mean()) for n in OPINION if n in rows}
     return [
@@ -81,6 +81,8 @@ def margin_of_mean(variance: Any, count: Any) -> Any:
     return (variance / np.maximum(count - 1, 1)) ** 0.5 * stdtrit(count - 1, 0.975)
 
 
-def _finite_mean(values: Any) -> Any:
+def finite_mean(values: Any) -> Any:
+    """The mean of each row's finite values; NaN if it has none."""
     finite = np.isfinite(values)
-    return np.where(finite, values, 0).sum(axis=1) / finite.sum(axis=1)
+    with np.errstate(invalid="ignore"):
+        return np.where(finite, values, 0).sum(axis=1) / finite.sum(axis=1)

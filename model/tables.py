@@ -1,9 +1,10 @@
-"""Reading a CSV, TSV or XLSX file into a grid of text, however it was saved."""
+"""Reading users' files: CSV, TSV or XLSX as a grid of text, however it was saved, and TOML."""
 
 import csv
 import io
 import itertools
 import re
+import tomllib
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -47,6 +48,14 @@ def decode(file: Upload) -> str:
     return str(text)
 
 
+def read_toml(file: Upload) -> dict[str, Any]:
+    try:
+        return tomllib.loads(io.StringIO(decode(file), newline=None).read())
+    except tomllib.TOMLDecodeError as error:
+        cure = 'put words in "straight quotes" and write numbers like 0.5'
+        raise ValueError(f"{file.name} is not valid TOML: {error}; {cure}") from None
+
+
 def read_table(
     file: Upload, max_rows: int, max_cells: int, separators: str = "\t;,|"
 ) -> pd.DataFrame:
@@ -79,10 +88,10 @@ def tidy_cells(cells: NDArray[Any]) -> pd.DataFrame:
     """Turn any cells into trimmed text, and drop the rows and columns that are empty."""
     codes, distinct = pd.factorize(cells.ravel())
     texts = np.array([*map(_cell_text, distinct), ""], dtype=object)  # code −1 is a missing cell
-    codes = codes.reshape(cells.shape)
-    filled = (texts != "")[codes]
+    filled = (texts != "")[codes].reshape(cells.shape)
     rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
-    return pd.DataFrame(texts[codes[rows][:, columns]], rows + 1, columns, dtype=object)
+    kept = texts[codes].reshape(cells.shape)[np.ix_(rows, columns)]
+    return pd.DataFrame(kept, rows + 1, columns, dtype=object)
 
 
 def match_key(name: str) -> str:

@@ -34,6 +34,12 @@ def percent(share: float) -> str:
     return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
 
 
+def with_interval(mean: float, low: float, high: float, form: str = ".4f") -> str:
+    if math.isnan(mean):
+        return "–"
+    return f"{mean:{form}}" + ("" if math.isnan(low) else f" [{low:{form}}, {high:{form}}]")
+
+
 def verdict(panels: pd.DataFrame) -> str:
     """Which scheme did best in one setting, from its per-panel scores, if any clearly did."""
     summary = summarise(panels).set_index("scheme")

@@ -12,7 +12,7 @@ from elicit_weigh.model.checks import check_probabilities, check_whole
 from elicit_weigh.model.parameters import Parameters, allowed
 from elicit_weigh.model.plugins import load_plugin
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
-from elicit_weigh.runs.output import new_folder
+from elicit_weigh.runs.output import manifest, new_folder
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -134,6 +134,82 @@ def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
 
     with new_folder(out, "guarantee") as folder:
         run_guarantee(parameters, target, seed, folder)
+
+
+@cli.command()
+@click.argument("plan", metavar="FILE|PRESET")
+@click.option("--out", type=Path, metavar="FOLDER", help="[default: under results/]")
+@count_option("--jobs", 1, "Processes to work at once.")
+@click.option("--engine", type=click.Choice(["simulate", "mesa"]), default="simulate")
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+@click.option("--steps", is_flag=True, help="Save every step's row too.")
+@count_option("--panels", None, "Instead of the file's.")
+@count_option("--questions", None, "Instead of the file's.")
+@count_option("--seed", None, "Instead of the file's.")
+@plugin_option
+def sweep(
+    plan: str,
+    out: Path | None,
+    jobs: Any,
+    engine: str,
+    scheduler: str | None,
+    plugins: Any,
+    **flags: Any,
+) -> None:
+    """Run a grid of settings. Run it again to carry on after a stop.
+
+    FILE is a TOML file or an earlier sweep's manifest.json. The presets are panel_size,
+    competency_spread, bins, topology_conformity and rules_errors.
+    """
+    from elicit_weigh.runs.sweep.plan import read_plan
+    from elicit_weigh.runs.sweep.runner import run_sweep
+
+    jobs = check_whole("jobs", jobs, 1, 256)
+    checked = read_plan(plan, plugins, given(flags | {"steps": flags["steps"] or None}))
+    out = out or Path("results") / f"sweep-{Path(plan).stem}"
+    if failures := run_sweep(checked, out, engine, jobs, scheduler):
+        _fail(f"{failures} of {len(checked.settings)} settings failed; the others are in {out}", 1)
+
+
+@cli.command()
+@click.argument("answers", type=Path)
+@click.option("--key", type=Path, metavar="FILE", help="The truth of some questions.")
+@parameter_options("rule")
+@count_option("--n-bins", 10, "A point answer votes for one of this many bins.")
+@click.option(
+    "--weights",
+    default="auto",
+    metavar="auto|SCHEME|FILE",
+    help="auto uses the talk's weights only if the key supports them.",
+)
+@click.option(
+    "--scale",
+    default="auto",
+    metavar="auto|percent|fraction|mixed",
+    help="What a number with no % sign means; mixed reads both 0.6 and 60 as 60%.",
+)
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=HEADING",
+    help="Your heading for expert, question, probability, lower, upper or timestamp.",
+)
+@click.option("--anonymous", is_flag=True, help="Keep names out of the files too.")
+@plugin_option
+@out_option
+def pool(
+    answers: Path, key: Path | None, columns: Any, plugins: Any, out: Path | None, **flags: Any
+) -> None:
+    """Pool a real class's or panel's answers, from CSV, TSV or XLSX."""
+    from elicit_weigh.model import pool_survey
+    from elicit_weigh.runs.survey import report_survey
+
+    options = given(flags)
+    options["columns"] = dict(entry.partition("=")[::2] for entry in columns)
+    with new_folder(out, "pool") as folder:
+        report_survey(pool_survey(answers, key, **options), folder)
+        (folder / "manifest.json").write_text(manifest("pool", options=options))
 
 
 def main() -> None:

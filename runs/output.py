@@ -45,9 +45,12 @@ def new_folder(out: Path | None, command: str) -> Iterator[Path]:
 
 def manifest(command: str, **configuration: Any) -> str:
     """What it takes to repeat a result, as JSON."""
-    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     record = {"format_version": FORMAT_VERSION, "command": command, **configuration}
-    return json.dumps(record | {"versions": versions}, indent=2) + "\n"
+    return json.dumps(record | {"versions": versions()}, indent=2) + "\n"
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
 
 
 def _unused(folder: Path) -> Path:

@@ -1,6 +1,5 @@
 """Tables and paragraphs for the terminal."""
 
-import math
 import textwrap
 from collections.abc import Iterable
 from typing import TypeVar
@@ -15,7 +14,7 @@ from elicit_weigh.model.guarantees import BOUNDS, METHODS, miss_probability
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.simulation import win_rates
 from elicit_weigh.model.streams import panel_seed
-from elicit_weigh.model.wording import chance, percent
+from elicit_weigh.model.wording import chance, percent, with_interval
 
 T = TypeVar("T")
 
@@ -44,17 +43,16 @@ def setting_name(parameters: Parameters) -> str:
 
 
 def show_summary(summary: pd.DataFrame) -> None:
-    def with_interval(name: str, form: str) -> list[str]:
-        return [
-            "–" if math.isnan(mean) else f"{mean:{form}}"
-            + ("" if math.isnan(low) else f" [{low:{form}}, {high:{form}}]")
-            for mean, low, high in summary[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-        ]  # fmt: skip
+    def column(name: str, form: str) -> pd.Series:
+        rows = summary[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        return pd.Series(
+            [with_interval(mean, low, high, form) for mean, low, high in rows], summary.index
+        )
 
-    differences = pd.Series(with_interval("kl_difference", "+.4f"), summary.index)
+    differences = column("kl_difference", "+.4f")
     table = {
         "weights": summary["scheme"],
-        "mean finite KL [95%]": with_interval("mean_kl", ".4f"),
+        "mean finite KL [95%]": column("mean_kl", ".4f"),
         "infinite": summary["infinite_share"].map(percent),
         "hit rate": summary["hit_rate"].map(percent),
         "distance": summary["mean_distance"].map("{:.3f}".format),

@@ -48,5 +48,3 @@ def tables():
     for table, entries in before:
         table.clear()
         table.update(entries)
-    for name in [name for name in sys.modules if name.startswith("elicit_weigh_plugin")]:
-        del sys.modules[name]

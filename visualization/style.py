@@ -1,6 +1,6 @@
 """One look for every figure. A scheme has one colour and one marker everywhere."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ LABELS = {
 
 
 class Look(NamedTuple):
-    colour: str
+    colour: Any
     marker: str
     symbol: str  # the marker, as text
 
@@ -71,7 +71,7 @@ def legend(figure: Figure, axes: Iterable[Axes], title: str | None = None) -> No
         entries.values(),
         entries.keys(),
         loc="outside lower center",
-        ncols=min(len(entries), 6),
+        ncols=min(len(entries), 7),
         frameon=False,
         fontsize=12,
         title=title,
@@ -80,20 +80,30 @@ def legend(figure: Figure, axes: Iterable[Axes], title: str | None = None) -> No
         text.set_parse_math(False)
 
 
-def scheme_lines(ax: Axes, summary: pd.DataFrame, x: str, y: str) -> None:
+def scheme_lines(
+    ax: Axes,
+    summary: pd.DataFrame,
+    x: str,
+    y: str,
+    by: str = "scheme",
+    looks: Callable[[Any], Look] = look,
+) -> None:
     """A line per scheme with its 95% band; for named values of x, points with error bars."""
-    schemes = summary.groupby("scheme", sort=False)
+    groups = summary.groupby(by, sort=False)
     names = None if pd.api.types.is_numeric_dtype(summary[x]) else list(summary[x].unique())
-    for place, (scheme, rows) in enumerate(schemes):
-        colour, marker, _ = look(str(scheme))
-        style: dict[str, Any] = {"color": colour, "marker": marker, "label": scheme}
+    for place, (group, rows) in enumerate(groups):
+        colour, marker, _ = looks(group)
+        style: dict[str, Any] = {"color": colour, "marker": marker, "label": str(group)}
         if names is None:
             rows = rows.sort_values(x)
             ax.plot(rows[x], rows[y], markevery=max(len(rows) // 15, 1), **style)
             ax.fill_between(rows[x], rows[f"{y}_low"], rows[f"{y}_high"], color=colour, alpha=0.2)
         else:
-            at = rows[x].map(names.index) + 0.7 * ((place + 0.5) / len(schemes) - 0.5)
+            at = rows[x].map(names.index) + 0.7 * ((place + 0.5) / len(groups) - 0.5)
             ax.errorbar(at, rows[y], rows[f"{y}_high"] - rows[y], linestyle="none", **style)
+    if names is None and 0 < 40 * summary[x].min() < summary[x].max():
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:g}")
     if names is not None:
         tilt: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(names) > 3 else {}
         ax.set_xticks(range(len(names)), [str(name) for name in names], parse_math=False, **tilt)
@@ -103,5 +113,5 @@ def scheme_lines(ax: Axes, summary: pd.DataFrame, x: str, y: str) -> None:
 def note_infinities(ax: Axes, summary: pd.DataFrame) -> None:
     """A mean of finite values must show how much it leaves out."""
     if (most := summary["infinite_share"].max()) > 0:
-        note = f"leaves out up to {percent(most)} infinite"
+        note = f"at worst {percent(most)} infinite"
         ax.set_title(f"{ax.get_title()}\n({note})".strip(), fontsize=11, parse_math=False)

@@ -1,0 +1,1 @@
+"""Pooling the answers of a real class or panel."""

@@ -1,0 +1,192 @@
+"""A survey's answers in long or wide form, with each person counted once."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.model.survey.cells import parse, probabilities
+from elicit_weigh.model.survey.layout import (
+    MAX_ANSWERS,
+    Sheet,
+    Source,
+    question_columns,
+    read_sheet,
+)
+from elicit_weigh.model.survey.repeats import latest_rows
+from elicit_weigh.model.tables import match_key
+
+
+@dataclass
+class Answers:
+    """One entry per answer, sorted by question and expert. A point has equal ends."""
+
+    experts: list[str]
+    questions: list[str]
+    expert: Ints
+    question: Ints
+    ends: Floats  # (lower and upper, answer)
+    notes: list[str]
+
+
+def read_answers(source: Source, scale: str, columns: Mapping[str, str] | None) -> Answers:
+    sheet, notes = read_sheet(source, "the answers", columns), list[str]()
+    if "question" in sheet.roles:
+        experts, questions, expert, question, ends = _long_form(sheet, scale, notes, columns or {})
+    else:
+        experts, questions, expert, question, ends = _wide_form(sheet, scale, notes)
+    sheet.problems.refuse()
+
+    given = np.flatnonzero(~np.isnan(ends[0]))
+    if not 0 < len(given) <= MAX_ANSWERS:
+        raise ValueError(f"{sheet.name} must hold 1 to {MAX_ANSWERS:,} answers, not {len(given):,}")
+    given = given[np.lexsort((expert[given], question[given]))]
+    people, expert = np.unique(expert[given], return_inverse=True)
+    asked, question = np.unique(question[given], return_inverse=True)
+    if unanswered := np.delete(np.array(questions, object), asked).tolist():
+        notes.append(f"Nobody answered: {listing(unanswered)}.")
+    experts, questions = [experts[i] for i in people], [questions[i] for i in asked]
+    return Answers(experts, questions, expert, question, ends[:, given], notes)
+
+
+def listing(names: list[str], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return "; ".join(names[:most]) + more
+
+
+Parts = tuple[list[str], list[str], Ints, Ints, Floats]
+
+
+def _long_form(sheet: Sheet, scale: str, notes: list[str], chosen: Mapping[str, str]) -> Parts:
+    ranged = {"lower", "upper"} <= set(sheet.roles) and "probability" not in chosen
+    roles = ["lower", "upper"] * ranged + ["probability"] * ("probability" in sheet.roles)
+    person = next((role for role in ("expert", "email") if role in sheet.roles), None)
+    if not roles or person is None:
+        raise ValueError(
+            f"{sheet.name} has a question column, so it needs expert, and probability or lower and "
+            f"upper; it has {listing(list(sheet.headings.values()))}. Rename them, or use --column"
+        )
+    _note_left_out(
+        sheet, [sheet.roles[r] for r in ("expert", "question", *roles) if r in sheet.roles], notes
+    )
+    read = probabilities(
+        [sheet.column(role) for role in roles], scale, sheet.problems, one_scale=True
+    )
+    ends = read[-1]
+    if ranged:
+        lower, upper = read[0][0], read[1][1]
+        (heading, cells), (_, others) = sheet.column("upper"), sheet.column("lower")
+        half = parse(cells).blank != parse(others).blank
+        sheet.problems.add(cells[half], heading, "needs both a lower and an upper end")
+        sheet.problems.add(cells[lower > upper], heading, "is below the lower end: swap them")
+        ends = np.where(np.isnan(lower), ends, [lower, upper])
+        if len(roles) == 3:
+            notes.append("Where a row has both an interval and a probability, the interval counts.")
+    for role in (person, "question"):
+        heading, cells = sheet.column(role)
+        sheet.problems.add(cells[(cells == "") & ~np.isnan(ends[0])], heading, "must be filled in")
+
+    (experts, expert), (questions, question) = (
+        _people(sheet),
+        _numbered(sheet.column("question")[1]),
+    )
+    given = np.flatnonzero(~np.isnan(ends[0]))
+    pairs = (question * len(experts) + expert)[given]
+    kept = given[latest_rows(sheet, given, pairs, ends.T[given], notes)]
+    return experts, questions, expert[kept], question[kept], ends[:, kept]
+
+
+def _wide_form(sheet: Sheet, scale: str, notes: list[str]) -> Parts:
+    columns = question_columns(sheet)
+    questions = [sheet.title(column) for column in columns]
+    if not columns:
+        raise ValueError(f"{sheet.name} has no column of probabilities below a header")
+    numbers = parse(pd.Series(questions, dtype=object)).low
+    if not np.isnan(numbers).any() and not ((np.diff(numbers) == 1).all() and numbers[0] <= 1):
+        raise ValueError(f"{sheet.name} starts with answers: add a header that names the questions")
+    repeated = pd.Index(map(match_key, questions)).duplicated()
+    if repeated.any():
+        raise ValueError(
+            f"{sheet.name} has two columns called {questions[repeated.argmax()]!r}: rename one"
+        )
+    if not {"expert", "email", "first_name"} & set(sheet.roles) or len(columns) < 3:
+        _refuse_long_form(sheet, columns)
+    named = [
+        sheet.roles[role] for role in ("expert", "first_name", "last_name") if role in sheet.roles
+    ]
+    _note_left_out(sheet, columns + named, notes)
+
+    headed = [(sheet.title(column), sheet.body[column]) for column in columns]
+    ends = np.stack(probabilities(headed, scale, sheet.problems), axis=-1)  # (end, row, question)
+    by_row = np.concatenate(list(ends), axis=1)
+    experts, expert = _people(sheet, by_row)
+    given = np.flatnonzero(~np.isnan(by_row).all(axis=1))
+    kept = given[latest_rows(sheet, given, expert[given], by_row[given], notes)]
+    expert, question = np.meshgrid(expert[kept], np.arange(len(columns)), indexing="ij")
+    return experts, questions, expert.ravel(), question.ravel(), ends[:, kept].reshape(2, -1)
+
+
+def _refuse_long_form(sheet: Sheet, columns: list[int]) -> None:
+    """A long file with unknown headings must not pass for one question and many people."""
+    texts = [c for c in sheet.headings if c not in columns and c != sheet.roles.get("timestamp")]
+    repeating = [
+        c
+        for c in texts
+        if 0 < sheet.body[c].nunique() <= len(sheet.body) / 2 and sheet.body[c].all()
+    ]
+    if (len(repeating) > 1 and len(columns) < 3) or ("probability" in sheet.roles and repeating):
+        raise ValueError(
+            f"{sheet.name} seems to have a row per answer, but no column called question: rename "
+            "the columns expert, question and probability, or use --column question=HEADING"
+        )
+
+
+def _note_left_out(sheet: Sheet, used: list[int], notes: list[str]) -> None:
+    if left_out := sorted(set(sheet.headings) - set(used)):
+        notes.append(f"Columns left out: {listing([sheet.title(c) for c in left_out])}.")
+
+
+def _people(sheet: Sheet, answers: Floats | None = None) -> tuple[list[str], Ints]:
+    """Everyone's name, and who gave each row. An e-mail address tells namesakes apart."""
+    blank = pd.Series("", sheet.body.index, dtype=object)
+    first, last, names, emails = (
+        sheet.column(role)[1] if role in sheet.roles else blank
+        for role in ("first_name", "last_name", "expert", "email")
+    )
+    if "expert" not in sheet.roles:
+        names = (first + " " + last).str.strip()
+    spellings, name = _numbered(names)
+    who = name.astype(np.int64)
+    has_email = np.array(["@" in email for email in emails], bool)
+    if has_email.any():
+        who[has_email] = len(spellings) + _numbered(emails[has_email])[1]
+    nameless = (names == "").to_numpy() & ~has_email
+    if answers is not None and nameless.any():  # numbered by what they said, not by row
+        order = np.lexsort(answers[nameless].T[::-1]).argsort()
+        who[nameless] = who.max() + 1 + order
+    who = np.unique(who, return_inverse=True)[1]
+    shown = pd.Series(spellings, dtype=object)[pd.Series(name).groupby(who).max()].replace(
+        "", "Respondent"
+    )
+    namesakes = shown.duplicated(keep=False)
+    shown[namesakes] += " " + (
+        shown[namesakes].groupby(shown[namesakes].to_numpy()).cumcount() + 1
+    ).astype(str)
+    return shown.tolist(), who
+
+
+def _numbered(cells: pd.Series) -> tuple[list[str], Ints]:
+    """The distinct names in natural order, whatever the order of the rows, and each cell's."""
+    codes, distinct = pd.factorize(cells.to_numpy())
+    keys = [match_key(name) for name in distinct]
+    usual: dict[str, str] = {}  # the most common spelling of each name
+    for _, name, key in sorted(
+        zip(-np.bincount(codes, minlength=len(keys)), distinct, keys, strict=True)
+    ):
+        usual.setdefault(key, name)
+    order = sorted(usual, key=lambda key: (re.sub(r"\d+", lambda d: d[0].zfill(12), key), key))
+    place = {key: number for number, key in enumerate(order)}
+    return [usual[key] for key in order], np.array([place[key] for key in keys], int)[codes]

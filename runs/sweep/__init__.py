@@ -1,0 +1,1 @@
+"""Sweeps: a plan, the work, the saved progress and the results."""

@@ -1,0 +1,117 @@
+"""Reading and checking a sweep file, before any work starts."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from elicit_weigh.model.checks import check_choice, check_whole, refusal, suggestion
+from elicit_weigh.model.network_files import read_network
+from elicit_weigh.model.parameters import CHOICES, Parameters
+from elicit_weigh.model.simulation import check_questions
+from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
+from elicit_weigh.model.tables import load, read_toml
+from elicit_weigh.runs.grid import cell, expand
+
+PRESETS = Path(__file__).parent.parent / "presets"
+DEFAULTS: dict[str, Any] = {
+    "seed": None,
+    "panels": 20,
+    "questions": 1000,
+    "steps": False,
+    "parameters": {},
+}
+
+
+@dataclass
+class Plan:
+    configuration: dict[str, Any]  # as a sweep file would give it, with every default filled in
+    inputs: dict[str, bytes]  # network files and plugins, by their place in the results
+    swept: list[str]
+    settings: list[Parameters]
+
+    def labels(self, setting: int) -> dict[str, Any]:
+        parameters = self.settings[setting]
+        return {"setting": setting} | {name: cell(getattr(parameters, name)) for name in self.swept}
+
+    def fingerprints(self) -> dict[str, str]:
+        return {name: hashlib.sha256(content).hexdigest() for name, content in self.inputs.items()}
+
+
+def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -> Plan:
+    """`source` is a TOML file, a sweep's manifest or the name of a preset."""
+    path = _locate(source)
+    given = _parse(path) | overrides
+    for key in given:
+        if key in Parameters.model_fields:
+            raise ValueError(f"{key} belongs under [parameters] in {path.name}")
+        check_choice(f"a top-level key of {path.name}", key, DEFAULTS)
+    configuration = DEFAULTS | given
+    if not isinstance(configuration["parameters"], dict):
+        raise ValueError(f"{path.name} needs a table headed [parameters]")
+    if misplaced := set(configuration["parameters"]) & set(DEFAULTS):
+        raise ValueError(f"{min(misplaced)} belongs above [parameters] in {path.name}")
+    if not isinstance(configuration["steps"], bool):
+        raise ValueError(refusal("steps", "true or false", configuration["steps"]))
+    if configuration["seed"] is not None:
+        configuration["seed"] = resolve_seed(configuration["seed"])
+    configuration["panels"] = check_whole("panels", configuration["panels"], 1, MAX_PANELS)
+
+    parameters = configuration["parameters"] = dict(configuration["parameters"])
+    inputs = {f"inputs/{plugin.name}": plugin.read_bytes() for plugin in plugins}
+    graphs = _read_networks(parameters, path.parent, inputs)
+    swept, grid = expand(parameters)
+    for name in swept:
+        if len({str(value) for value in parameters[name]}) < len(parameters[name]):
+            raise ValueError(f"{name} lists a value twice in {path.name}: remove one")
+    settings = []
+    for setting in grid:
+        network = setting.get("network", "none")
+        settings.append(
+            Parameters.check(**setting | {"network": graphs.get(str(network), network)})
+        )
+        configuration["questions"] = check_questions(configuration["questions"], settings[-1])
+
+    defaults = {
+        name: value for name, value in Parameters().plain().items() if name not in parameters
+    }
+    configuration["parameters"] = parameters | defaults
+    return Plan(configuration, inputs, swept, settings)
+
+
+def _locate(source: str) -> Path:
+    presets = {path.stem: path for path in sorted(PRESETS.glob("*.toml"))}
+    path = Path(source) if Path(source).is_file() else presets.get(source.replace("-", "_"))
+    if path is None:
+        allowed = f"an existing file or one of {', '.join(presets)}"
+        raise ValueError(refusal("the sweep", allowed, source) + suggestion(source, presets))
+    return path
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() != ".json":
+        return read_toml(load(path))
+    try:
+        return dict(json.loads(path.read_bytes())["configuration"])
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{path} is not the manifest of a sweep: give a TOML file") from None
+
+
+def _read_networks(
+    parameters: dict[str, Any], folder: Path, inputs: dict[str, bytes]
+) -> dict[str, Any]:
+    """Read each network file once, and point the parameters at its copy among the results."""
+    given, graphs = parameters.get("network", "none"), {}
+    networks = list(given) if isinstance(given, list) else [given]
+    for place, network in enumerate(networks):
+        path = folder / str(network)
+        if str(network) not in ("none", *CHOICES["network"]) and path.is_file():
+            name = networks[place] = f"inputs/{path.name}"
+            if name in inputs:
+                raise ValueError(f"two input files are called {path.name}: rename one")
+            inputs[name], graphs[name] = path.read_bytes(), read_network(path)
+            graphs[name].name = name
+    parameters["network"] = networks if isinstance(given, list) else networks[0]
+    return graphs

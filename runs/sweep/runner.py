@@ -1,0 +1,128 @@
+"""`elicit-weigh sweep`: do what is not saved yet, then write the results."""
+
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from elicit_weigh.model.network import describe_graph
+from elicit_weigh.model.plugins import added_entries
+from elicit_weigh.model.streams import resolve_seed
+from elicit_weigh.runs.output import manifest, versions
+from elicit_weigh.runs.sweep import results, store
+from elicit_weigh.runs.sweep.plan import Plan
+from elicit_weigh.runs.sweep.work import Piece, Work
+from elicit_weigh.runs.workers import run_tasks
+from elicit_weigh.visualization.sweep_figures import describe
+
+WORTH_WORKERS = 3  # seconds of work; starting the workers takes about one
+SETS_THE_NUMBERS = ("elicit-weigh", "numpy", "networkx")
+
+
+def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None) -> int:
+    """Return the number of settings that failed."""
+    _earlier_run(plan, out)  # before locking, which would touch a stranger's folder
+    with store.locked(out):
+        earlier = _earlier_run(plan, out)
+        if earlier.get("status") == "complete":
+            print(f"This sweep is complete already, in {out}.")
+            return 0
+        seed = earlier.get("seed", resolve_seed(plan.configuration["seed"]))
+        plan.configuration["seed"] = seed
+        _write_manifest(plan, out, "running", {})
+        for name, content in plan.inputs.items():
+            with store.replacing(out / name) as draft:
+                draft.write_bytes(content)
+
+        columns = results.score_columns(plan), results.step_columns(plan)
+        work = Work(seed, plan.configuration["questions"], engine, *columns, added_entries())
+        try:
+            with store.open_progress(out) as progress:
+                failures = _do_missing(plan, work, progress, jobs, scheduler)
+                results.write_results(plan, progress, failures, out)
+        except (KeyboardInterrupt, OSError):
+            print("Finished work is saved: the same command carries on.", file=sys.stderr)
+            raise
+        _write_manifest(plan, out, "failed" if failures else "complete", failures)
+        if not failures:
+            (out / store.PROGRESS).unlink()
+    for setting, error in sorted(failures.items()):
+        print(f"Failed: {describe(plan.labels(setting))}: {error}", file=sys.stderr)
+    print(f"Wrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
+    return len(failures)
+
+
+def _do_missing(
+    plan: Plan, work: Work, progress: store.Progress, jobs: int, scheduler: str | None
+) -> dict[int, str]:
+    settings, panels = plan.settings, plan.configuration["panels"]
+    missing = progress.missing(len(settings), panels)
+    costs = [work.seconds(parameters) for parameters in settings]
+    seconds = sum(costs[setting] * len(gap) for setting, gap in missing)
+    saved = len(settings) * panels - sum(len(gap) for _, gap in missing)
+    for graph in {id(s.network): s.network for s in settings}.values():
+        if not isinstance(graph, str):
+            print(f"Read {graph.name}: {describe_graph(graph)}.")
+    print(
+        f"{len(settings):,} settings × {panels:,} panels × {work.questions:,} questions, "
+        f"seed {work.seed}; {saved:,} panels saved already."
+    )
+
+    failures: dict[int, str] = {}
+    pieces = (Piece(plan.labels(setting), settings[setting], gap) for setting, gap in missing)
+    tasks = (
+        [p for p in task if p.labels["setting"] not in failures] for task in work.tasks(pieces)
+    )
+    finished = run_tasks(work, tasks, jobs if seconds > WORTH_WORKERS else 1, scheduler)
+    # Progress is counted in cost, not panels, so that the time left holds for uneven settings.
+    layout = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    with closing(finished), tqdm(total=seconds * 1.000001, bar_format=layout, leave=False) as bar:
+        for outcomes in finished:
+            progress.save([outcome for outcome in outcomes if not outcome.error])
+            failures |= {outcome.setting: outcome.error for outcome in outcomes if outcome.error}
+            bar.update(sum(costs[outcome.setting] * len(outcome.panels) for outcome in outcomes))
+    return failures
+
+
+def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
+    """The manifest of this same sweep in the folder, if any. Anything else there is refused."""
+    if not out.is_file() and not any(out.glob("[!.]*")):
+        return {}
+    earlier = store.read_manifest(out)
+    wanted = json.loads(json.dumps(plan.configuration))
+    if wanted["seed"] is None:
+        wanted["seed"] = earlier["seed"]
+    differences = [
+        key for key, value in wanted.items() if earlier["configuration"].get(key) != value
+    ]
+    # The order of the swept names decides how settings are numbered.
+    differences += ["order of parameters"] * (not differences and earlier["swept"] != plan.swept)
+    differences += ["input files"] * (earlier["inputs"] != plan.fingerprints())
+    if differences:
+        raise ValueError(
+            f"{out} holds another experiment (other {' and '.join(differences)}): change --out"
+        )
+    for package in SETS_THE_NUMBERS:
+        began_with = earlier["versions"][package]
+        if earlier["status"] != "complete" and began_with != versions()[package]:
+            raise ValueError(
+                f"{out} was begun with {package} {began_with}: use that, or change --out"
+            )
+    return earlier
+
+
+def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]) -> None:
+    record = manifest(
+        "sweep",
+        status=status,
+        seed=plan.configuration["seed"],
+        configuration=plan.configuration,
+        swept=plan.swept,
+        inputs=plan.fingerprints(),
+        failures=[plan.labels(s) | {"error": error} for s, error in sorted(failures.items())],
+    )
+    with store.replacing(out / "manifest.json") as draft:
+        draft.write_text(record)

@@ -1,0 +1,99 @@
+"""A sweep's folder: whose it is, and the work saved so far."""
+
+import json
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from elicit_weigh.runs.output import FORMAT_VERSION
+from elicit_weigh.runs.sweep.work import Outcome
+
+PROGRESS = "progress.sqlite"
+
+
+class Progress:
+    """Finished pieces. SQLite saves each task whole or not at all, whatever stops the run."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        database.execute(
+            "CREATE TABLE IF NOT EXISTS pieces"
+            " (setting, start, stop, scores, steps, PRIMARY KEY (setting, start))"
+        )
+
+    def save(self, outcomes: list[Outcome]) -> None:
+        rows = [(o.setting, o.panels.start, o.panels.stop, o.scores, o.steps) for o in outcomes]
+        with self._database:
+            self._database.executemany("INSERT INTO pieces VALUES (?, ?, ?, ?, ?)", rows)
+
+    def missing(self, settings: int, panels: int) -> list[tuple[int, range]]:
+        """The panels still to do, as (setting, panels)."""
+        gaps, reached = [], defaultdict[int, int](int)
+        saved = self._database.execute("SELECT setting, start, stop FROM pieces ORDER BY 1, 2")
+        for setting, start, stop in saved:
+            if start > reached[setting]:
+                gaps.append((setting, range(reached[setting], start)))
+            reached[setting] = stop
+        return gaps + [
+            (s, range(reached[s], panels)) for s in range(settings) if reached[s] < panels
+        ]
+
+    def rows(self, table: str, skipped: Collection[int]) -> Iterator[str]:
+        """The saved text of `scores` or `steps`, in order."""
+        saved = self._database.execute(
+            f"SELECT setting, {table} FROM pieces ORDER BY setting, start"
+        )
+        return (text for setting, text in saved if setting not in skipped)
+
+
+@contextmanager
+def open_progress(folder: Path) -> Iterator[Progress]:
+    try:
+        with closing(sqlite3.connect(folder / PROGRESS)) as database:
+            yield Progress(database)
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot save in {folder} ({error}); is the disk full?") from None
+    except sqlite3.DatabaseError:
+        raise ValueError(f"{folder / PROGRESS} is damaged: delete it to start afresh") from None
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold the folder. The system releases it even if this process is killed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with filelock.FileLock(folder / ".lock", blocking=False):
+            yield
+    except filelock.Timeout:
+        raise ValueError(f"another sweep is running in {folder}: wait, or change --out") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place in one step."""
+    draft = path.with_name(f".draft-{path.name}")
+    path.parent.mkdir(exist_ok=True)
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())  # the saved progress is deleted once the tables exist
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads((folder / "manifest.json").read_bytes())
+        version, _ = record["format_version"], record["configuration"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise ValueError(f"{folder} is not the folder of a sweep: choose another") from None
+    if version > FORMAT_VERSION:
+        raise ValueError(f"{folder} was written by a newer elicit-weigh: upgrade to read it")
+    return record
