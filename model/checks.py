@@ -1,8 +1,9 @@
 """Checks on what users pass in. Each error is one line that says what is allowed."""
 
+import contextlib
 import difflib
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
@@ -12,6 +13,21 @@ from elicit_weigh.agents.arrays import Floats
 
 MAX_EXPERTS = 1_000_000
 MAX_BINS = 1_000
+
+
+def as_number(text: Any) -> Any:
+    """Typed text as a number if it is one. The checks then word any refusal."""
+    for kind in (int, float):
+        with contextlib.suppress(ValueError):
+            return kind(str(text))
+    return text
+
+
+def as_text(value: Any) -> Any:
+    """A list or a table of counts as a user would type it. Any other value stays as it is."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{getattr(key, '__name__', key)}={n}" for key, n in value.items())
+    return ",".join(map(str, value)) if isinstance(value, list | tuple | np.ndarray) else value
 
 
 def refusal(name: str, allowed: str, value: Any) -> str:

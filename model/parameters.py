@@ -68,7 +68,7 @@ class Parameters(BaseModel):
         1.0, "Size of near misses", "About how many bins a near miss strays.", gt=0
     )
     knowledge: str = _field(
-        "known", "Competencies are", "Known to the aggregator, or learned from earlier questions."
+        "known", "Knowledge", "Competencies are known, or learned from earlier questions."
     )
     network: Any = _field("none", "Network", "Who listens to whom before the final vote.")
     degree: int = _field(
@@ -82,7 +82,7 @@ class Parameters(BaseModel):
         5, "Rounds of talk", "How many rounds follow the private vote.", ge=0, le=10_000
     )
     experts: dict[Any, int] = _field(
-        {}, "Your own experts", "How many experts are of each subclass, as in stubborn=10."
+        {}, "Your own experts", "How many experts are of each kind that you have added."
     )
 
     @classmethod
@@ -217,7 +217,7 @@ def allowed(name: str) -> str:
         "competencies": "a list of numbers from 0 to 1",
         "schemes": f"some of {names}",
         "network": f"a networkx graph, an existing file or one of none, {names}",
-        "experts": "a count for each subclass of Expert",
+        "experts": "a count for each kind of Expert, as in stubborn=10",
     }
     if name in special or names:
         return special.get(name, f"one of {names}")

@@ -1,6 +1,5 @@
 """The command line. Each command imports its work when it runs, so that --help is quick."""
 
-import contextlib
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,25 +7,17 @@ from typing import Any
 
 import click
 
-from elicit_weigh.model.checks import check_probabilities, check_whole
+from elicit_weigh.model.checks import as_number, check_probabilities, check_whole
 from elicit_weigh.model.parameters import Parameters, allowed
 from elicit_weigh.model.plugins import load_plugin
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
-from elicit_weigh.runs.output import manifest, new_folder
+from elicit_weigh.runs.output import copy_examples, manifest, new_folder
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
-def number(text: Any) -> Any:
-    """A number if it is one. The model's own checks then word any refusal."""
-    for kind in (int, float):
-        with contextlib.suppress(ValueError):
-            return kind(str(text))
-    return text
-
-
 def count_option(name: str, default: Any, help: str) -> Decorator:
-    return click.option(name, type=number, default=default, metavar="N", help=help)
+    return click.option(name, type=as_number, default=default, metavar="N", help=help)
 
 
 def parameter_options(*names: str) -> Decorator:
@@ -39,7 +30,7 @@ def parameter_options(*names: str) -> Decorator:
             values = allowed(name).replace("a networkx graph, ", "")
             text = f"{field.description} {values[0].upper()}{values[1:]}."
             text += f" [default: {default}]" if default else ""
-            kind = str if name in ("competencies", "network") else number
+            kind = str if name in ("competencies", "network") else as_number
             flag = "--" + name.replace("_", "-")
             command = click.option(flag, type=kind, metavar="VALUE", help=text)(command)
         return command
@@ -210,6 +201,26 @@ def pool(
     with new_folder(out, "pool") as folder:
         report_survey(pool_survey(answers, key, **options), folder)
         (folder / "manifest.json").write_text(manifest("pool", options=options))
+
+
+@cli.command()
+@click.option("--host", default="127.0.0.1", help="0.0.0.0 lets in anyone on your network.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, help="0 picks a free one.")
+@click.option("--open/--no-open", "open_browser", default=True, help="Open a browser window.")
+@plugin_option
+def app(host: str, port: int, open_browser: bool, plugins: Any) -> None:
+    """Open the model, its lessons and your class's answers in a browser."""
+    from elicit_weigh.runs.server import serve
+
+    serve(host, port, open_browser)
+
+
+@cli.command()
+@out_option
+def examples(out: Path | None) -> None:
+    """Copy out a simulated class, a plugin, a notebook, the lessons and the presets."""
+    with new_folder(out, "examples") as folder:
+        copy_examples(folder)
 
 
 def main() -> None:

@@ -8,6 +8,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from elicit_weigh.model.checks import as_text
+
 MAX_SETTINGS = 100_000
 
 
@@ -36,8 +38,4 @@ def cell(value: Any) -> Any:
     """A parameter's value as it stands in a table."""
     if isinstance(value, nx.Graph):
         return value.name or str(value)
-    if isinstance(value, Mapping):
-        return ",".join(f"{getattr(k, '__name__', k)}={v}" for k, v in value.items()) or "none"
-    if isinstance(value, list | tuple | np.ndarray):
-        return ",".join(map(str, value))
-    return value
+    return "none" if isinstance(value, dict) and not value else as_text(value)

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,17 @@ def new_folder(out: Path | None, command: str) -> Iterator[Path]:
         print(f"\nWrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def copy_examples(folder: Path) -> None:
+    model, runs, visualization = (
+        Path(str(files(f"elicit_weigh.{part}"))) for part in ("model", "runs", "visualization")
+    )
+    ignore = shutil.ignore_patterns("__pycache__")
+    for source in (runs / "examples", model / "survey" / "example"):
+        shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
+    for source in (runs / "presets", visualization / "lessons"):
+        shutil.copytree(source, folder / source.name)
 
 
 def manifest(command: str, **configuration: Any) -> str:

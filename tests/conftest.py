@@ -9,7 +9,6 @@ settings.register_profile("quick", max_examples=25, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
-COMMAND = str(Path(sys.executable).with_name("elicit-weigh"))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import time
 
 import psutil
 import pytest
-from conftest import COMMAND
+from browsing import COMMAND
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 

@@ -11,6 +11,7 @@ from elicit_weigh.model.exact import MAX_EXACT, equal_weights_miss
 from elicit_weigh.model.summary import finite_mean, margin_of_mean
 from elicit_weigh.model.survey.answers import Answers
 from elicit_weigh.model.survey.record import TrackRecord
+from elicit_weigh.model.wording import percent
 
 FEWEST_KEY_QUESTIONS = 3
 MOST_PREDICTED = 500  # questions whose exact plurality chance is worked out
@@ -94,6 +95,6 @@ def assumptions_in_words(check: dict[str, float]) -> str:
         sentences.append(
             f"Plurality was right on {check['plurality_observed']:.0%} of "
             f"{check['plurality_questions']:.0f} key questions, where independent experts with "
-            f"uniform errors would be on {check['plurality_predicted']:.0%}."
+            f"uniform errors would be on {percent(check['plurality_predicted'])}."
         )
     return " ".join(sentences)

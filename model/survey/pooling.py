@@ -25,7 +25,7 @@ from elicit_weigh.model.weights import SCHEMES, Setting, apply_scheme, normalise
 EXAMPLE = Path(__file__).parent / "example"
 
 
-@dataclass
+@dataclass(eq=False)
 class Survey:
     """A pooled survey. Only `experts` holds names."""
 

@@ -1,0 +1,42 @@
+"""`elicit-weigh app`: serve the page, and talk to nobody else."""
+
+import os
+import socket
+import threading
+import warnings
+import webbrowser
+
+import uvicorn
+
+SOLARA = {
+    "SOLARA_APP": "elicit_weigh.visualization.app.page",
+    "SOLARA_MODE": "production",  # other modes load frames from Solara's site
+    "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
+    "SOLARA_ASSETS_CDN": "offline:",  # a missing asset is an error, never a download
+    "SOLARA_THEME_SHOW_BANNER": "false",
+    "SOLARA_THEME_LOADER": "plain",
+    "SOLARA_THEME_TITLE": "Elicit and Weigh",
+    "SOLARA_KERNEL_CULL_TIMEOUT": "10m",  # then a lost visitor's model and uploads are dropped
+}
+
+
+def serve(host: str, port: int, open_browser: bool) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        cure = "close the program that uses it, or choose another --port or --host"
+        raise ValueError(f"cannot listen on {host} port {port} ({reason}): {cure}") from None
+
+    # Mesa and Solara warn about their own code, which a teacher can do nothing about.
+    warnings.filterwarnings("ignore", module="solara")
+    os.environ.update(SOLARA)  # Solara reads its settings once, as it is imported
+    config = uvicorn.Config("solara.server.starlette:app", log_level="warning")
+    config.load()
+    name = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(host, host)
+    address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+    print(f"Elicit and Weigh is at {address} (Ctrl-C stops it).", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,162 @@
+"""Measure the product beside its yardsticks, and print the tables of docs/performance.md.
+
+python tests/benchmarks/run.py [core] [sweeps] [limits] [page] [surface] [hour]
+"""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent.parent))
+
+import mesa
+import numpy as np
+import test_baselines
+from baselines import PlainMesaModel, numpy_script
+from bench_page import hour_of_play, page_targets
+from bench_surface import simulated_survey, steps, surface, sweep
+from browsing import COMMAND
+from measure import duration, header, in_fresh_process, seconds, speed_up, target
+
+from elicit_weigh.model import RULES, ElicitationModel, simulate, weigh
+
+
+def core():
+    test_baselines.test_mean_kl_agrees_with_the_numpy_script()
+    test_baselines.test_mean_kl_agrees_with_the_plain_mesa_model(talk_rounds=1)
+    for n in (7, 200, 730, 2000, 20_000):
+        questions = 10_000_000 // (n + 100)
+        times = seconds(
+            partial(numpy_script, questions, n), partial(simulate, questions, 1, n_experts=n)
+        )
+        speed_up(f"`simulate` against `numpy_script`, {n:,} experts", *times, 3)
+    for n, goal in ((7, 2), (200, 2), (2000, 20), (20_000, 50)):
+        models, count = (
+            (PlainMesaModel(n), ElicitationModel(1, n_experts=n)),
+            30 if n > 2000 else 200,
+        )
+        times = seconds(*(partial(steps, model, count) for model in models))
+        speed_up(
+            f"`step()` against `PlainMesaModel`, {n:,} experts", *np.divide(times, count), goal
+        )
+    ours = ElicitationModel(1, n_experts=2000, network="small_world")
+    plain = PlainMesaModel(2000, graph=ours.graph, talk_rounds=5)
+    times = seconds(partial(steps, plain, 120), partial(steps, ours, 120))
+    speed_up("`copy` step on a small world, 2,000 experts", *np.divide(times, 120), 10)
+    for n in (7, 200, 20_000):
+        jobs = (partial(simulate, 5_000_000 // (n + 100), 1, n_experts=n, rule=r) for r in RULES)
+        times = dict(zip(RULES, seconds(*jobs, repeats=3), strict=True))
+        slowest = max(times, key=times.get)
+        ratio = times[slowest] / times["linear"]
+        target(
+            f"Slowest rule against linear, {n:,} experts",
+            f"{ratio:.1f}× ({slowest})",
+            "5× at most",
+            ratio <= 5,
+        )
+
+
+def command(*arguments):
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([COMMAND, *arguments], cwd=folder, capture_output=True, check=True)
+
+
+def sweeps():
+    def batch_run(model, parameters, max_steps):
+        return partial(
+            mesa.batch_run, model, parameters, max_steps=max_steps, display_progress=False
+        )
+
+    means = [0.2, 0.3, 0.4, 0.5]
+    times = seconds(
+        batch_run(PlainMesaModel, {"n": 2000, "mean": means}, 100),
+        batch_run(ElicitationModel, {"n_experts": 2000, "mean_competency": means}, 100),
+    )
+    speed_up("`mesa.batch_run`, 2,000 experts × 100 steps", *times, 5)
+    plan = "panels = {}\nquestions = {}\n[parameters]\nmean_competency = " + str(means)
+    sweep(plan.format(1, 1))  # loads the libraries
+    times = seconds(
+        batch_run(PlainMesaModel, {"mean": means * 50}, 2000),
+        partial(sweep, plan.format(50, 2000)),
+        repeats=1,
+    )
+    speed_up(
+        "`sweep` against `batch_run`, 200 panels × 2,000 questions, files included", *times, 50
+    )
+    for length, panels, goal in (("long", 3000, 1.7), ("short", 20, 0.9)):
+        with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
+            print(plan.format(panels, 2000), file=file, flush=True)
+            times = seconds(
+                *(partial(command, "sweep", file.name, "--jobs", j) for j in "12"), repeats=1
+            )
+        speed_up(f"Two jobs against one, {length} sweep", *times, goal)
+
+    setup = (
+        f"import sys; sys.path.append({str(Path(__file__).parent)!r}); from bench_surface import *"
+    )
+    tiny = "sweep('panels = {}\\nquestions = 5\\n[parameters]\\nn_experts = 7')"
+    (_, few), (time, many) = (in_fresh_process(setup, tiny.format(n)) for n in (10_000, 100_000))
+    setup += (
+        "\nfrom elicit_weigh.model import simulation, summary\np = Parameters.check(n_experts=7)"
+    )
+    bare = "for s in range(10_000): summary.score_panel(simulation.simulate_columns(p, s, 5), p)"
+    share = 1 - 10 * in_fresh_process(setup, bare)[0] / time
+    target(
+        "100,000 tiny runs: bookkeeping",
+        f"{share:.0%} of {duration(time)}",
+        "under half",
+        share < 0.5,
+    )
+    target(
+        "Memory, 10,000 then 100,000 panels",
+        f"{few:.0f} then {many:.0f} MB",
+        "flat",
+        many < 1.1 * few,
+    )
+    runs = "batch({{'n_experts': 500}}, replications={}, questions=20, progress=False)"
+    few, many = (in_fresh_process(setup, runs.format(n))[1] for n in (100, 1000))
+    target(
+        "Memory of `batch`, 100 then 1,000 runs",
+        f"{few:.0f} then {many:.0f} MB",
+        "flat",
+        many < 1.15 * few,
+    )
+
+
+def limits():
+    for arguments, goal in ((["--help"], 0.5), (["run", "--help"], 0.5), (["paper"], 30)):
+        (time,) = seconds(partial(command, *arguments), repeats=5 if goal < 1 else 1)
+        target(f"`elicit-weigh {' '.join(arguments)}`", duration(time), duration(goal), time < goal)
+    p = np.random.default_rng(1).uniform(0.05, 0.9, 100_000)
+    (time,) = seconds(partial(weigh, "fitted", p, 20))
+    target("`fitted` weights, 100,000 experts", duration(time), "1 s", time < 1)
+    setup = "import numpy as np; from elicit_weigh.model import *"
+    for n in (2000, 20_000):
+        time, _ = in_fresh_process(setup, f"win_probability(np.linspace(.02, .08, {n}), 30)")
+        target(f"`win_probability`, {n:,} unequal experts", duration(time), "1 s", time < 1)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for experts in (100, 1000):
+            for name, table in zip("ak", simulated_survey(experts, 1000), strict=True):
+                table.to_csv(f"{folder}/{name}{experts}.csv", index=False)
+        jobs = {
+            "1,000,000 questions, 2,000 experts": "simulate({}000, 1, n_experts=2000)",
+            "100,000 experts of degree 6, `majority`": "simulate(10, 1, n_experts={}00, network='small_world', influence='majority')",
+            "1,000,000 survey answers from CSV": f"pool_survey('{folder}/a{{0}}.csv', '{folder}/k{{0}}.csv')",
+        }
+        for case, code in jobs.items():
+            (tenth, _), (time, memory) = (
+                in_fresh_process(setup, code.format(n)) for n in (100, 1000)
+            )
+            measured = f"{memory:.0f} MB, {duration(time)}; a tenth of it takes {duration(tenth)}"
+            target(case, measured, "1 GB", memory < 1000)
+
+
+PARTS = {"core": core, "sweeps": sweeps, "limits": limits, "page": page_targets, "surface": surface}
+
+if __name__ == "__main__":
+    header("Case", "Measured", "Target", "")
+    for part in sys.argv[1:] or PARTS:
+        (PARTS | {"hour": hour_of_play})[part]()

@@ -1,0 +1,41 @@
+"""Serving the page and driving it in Chromium, for the tests and the benchmark."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+COMMAND = str(Path(sys.executable).with_name("elicit-weigh"))
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+
+
+@contextmanager
+def serving(log, *options):
+    """The page's address, and its process."""
+    arguments = [COMMAND, "app", "--port", "0", "--no-open", *map(str, options)]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=log, text=True) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0], server
+        finally:
+            server.kill()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-quic", "--disable-background-networking", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def step_shown(page):
+    return int(page.evaluate("document.querySelector('.sentence').dataset.step"))

@@ -1,0 +1,77 @@
+"""The page's parts that need no browser."""
+
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from elicit_weigh.model import SCHEMES, simulate
+from elicit_weigh.model.parameters import CHOICES
+from elicit_weigh.visualization.app.lab import lab
+from elicit_weigh.visualization.app.lab_model import KEPT_STEPS, LabModel
+from elicit_weigh.visualization.app.setting import from_link, to_link
+
+
+@settings(max_examples=60)
+@given(
+    st.fixed_dictionaries(
+        {name: st.sampled_from(list(CHOICES[name])) for name in CHOICES if name != "schemes"}
+        | {
+            "schemes": st.lists(st.sampled_from(list(SCHEMES)), min_size=1, unique=True),
+            "n_experts": st.sampled_from([1, 2, 30, 301]),
+            "n_bins": st.sampled_from([2, 7, 1000]),
+            "mean_competency": st.sampled_from([0, 0.5, 1]),
+            "truth": st.sampled_from([None, 0, 1]),
+            "talk_rounds": st.sampled_from([0, 1]),
+        }
+    )
+)
+def test_any_setting_survives_its_link_and_draws(setting):
+    values, seed = from_link(to_link(setting, 5))
+    assert (values | setting | {"schemes": tuple(setting["schemes"])}, seed) == (values, 5)
+    model = LabModel(seed, **values)
+    for _ in range(3):
+        drawn = lab(model)
+        assert "nan" not in drawn
+        assert ElementTree.fromstring(f"<div>{drawn}</div>")[0].text.startswith("Question")
+        model.step()
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        (f"network={__file__}", "one of none, complete"),
+        ("n_experts=2001", "at most 2,000"),
+        ("competencies=" + "0.5," * 2001, "at most 2,000"),
+        ("network=complete&n_experts=2000", "50,000 ties"),
+        ("talk_rounds=51", "at most 50"),
+        ("agent_reporters=vote", "no parameter"),
+        ("seed=x", "seed must be"),
+    ],
+    ids=range(7),
+)
+def test_links_cannot_pass_the_limits_or_name_a_file(query, words):
+    with pytest.raises(ValueError, match=words):
+        from_link(query)
+
+
+def test_long_play_forgets_rows_but_not_the_score():
+    setting = {"rng": 1, "n_experts": 5, "network": "ring", "talk_rounds": 2}
+    model = LabModel(**setting)
+    for _ in range(3 * 3000 - 1):
+        model.step()
+    rows, kept = simulate(3000, **setting), model.rows()
+    assert KEPT_STEPS <= len(kept) <= KEPT_STEPS + 500
+    assert kept["kl_optimal"].tolist() == rows["kl_optimal"][kept.index].tolist()
+    assert model.hit_rate("optimal") == rows.query("round == 2")["hit_optimal"].mean()
+
+
+def test_thirty_visitors_at_once_get_their_own_pictures():
+    def play(seed):
+        model = LabModel(seed, n_experts=20, network="ring")
+        return [(model.step(), lab(model)) for _ in range(3)]
+
+    with ThreadPoolExecutor(30) as visitors:
+        assert list(visitors.map(play, range(30))) == [play(seed) for seed in range(30)]

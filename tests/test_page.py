@@ -1,0 +1,240 @@
+"""The page, in a real browser."""
+
+import os
+import re
+import socket
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import psutil
+import pytest
+from browsing import CHROMIUM, chromium, press, serving, step_shown
+from conftest import ROOT
+from playwright.sync_api import expect
+
+from elicit_weigh.model import ElicitationModel, simulate
+from elicit_weigh.model.survey.pooling import EXAMPLE
+
+pytestmark = [
+    pytest.mark.browser,
+    pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on PATH"),
+]
+expect.set_options(timeout=30_000)
+LESSONS = sorted((ROOT / "visualization" / "lessons").glob("*.toml"))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    log = tmp_path_factory.mktemp("server") / "log"
+    plugin = ROOT / "runs" / "examples" / "my_ideas.py"
+    with (
+        log.open("w") as errors,
+        serving(errors, "--plugin", plugin) as served,
+        chromium() as browser,
+    ):
+        yield *served, browser, log
+
+
+@pytest.fixture
+def visit(site):
+    """Open the page as a new visitor. Any error or outside request fails the test."""
+    address, _, browser, log = site
+    faults, pages, logged = [], [], len(log.read_text())
+
+    def open_page(query="seed=1", size=(1280, 720)):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: r.url.startswith((address, "blob:")) or faults.append(r.url))
+        page.goto(f"{address}?{query}")
+        expect(page.locator(".sentence")).to_contain_text("Question 1")
+        pages.append(page)
+        return page
+
+    yield open_page
+    assert faults == []
+    assert "Traceback" not in log.read_text()[logged:]
+    for page in pages:
+        page.close()
+
+
+def says(page, words):
+    expect(page.locator(".sentence")).to_contain_text(words)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def type_in(page, label, text):
+    page.get_by_label(label, exact=True).first.fill(text)
+    page.keyboard.press("Enter")
+
+
+def choose(page, select, option):
+    page.locator(f"{select} .v-select").first.click()
+    page.get_by_role("option", name=option).click()
+
+
+def download(page, label):
+    with page.expect_download() as arrival:
+        press(page, label)
+    return Path(arrival.value.path())
+
+
+def test_step_play_reset_and_a_long_run(visit):
+    page, model = visit(), ElicitationModel(1)
+    press(page, "Step")
+    model.step()
+    says(page, f"Question 2: {model.agents.get('vote').count(model.true_bin)} of 200")
+    press(page, "▶")
+    page.wait_for_function("document.querySelector('.sentence').dataset.step > 8")
+    press(page, "❚❚")
+    press(page, "Reset")
+    says(page, "Question 1:")
+    press(page, "Run 1,000 questions")
+    says(page, "Question 1,001:")
+    expect(page.locator(".scores")).to_contain_text(
+        f"{simulate(1001, 1)['hit_optimal'].mean():.1%}"
+    )
+
+
+def test_settings_apply_at_once_and_the_link_restores_them(visit):
+    page = visit()
+    expect(page.locator(".control-conformity")).to_have_count(0)
+    type_in(page, "Experts", "33")
+    says(page, "of 33 experts")
+    choose(page, ".control-network", "ring")
+    expect(page.locator(".network svg g > *")).to_have_count(33)
+    page.locator(".control-conformity .v-slider").click(position={"x": 200, "y": 10})
+    expect(page).to_have_url(re.compile(r"conformity=0\.[78]"))
+    type_in(page, "Seed", "77")
+    expect(page).to_have_url(re.compile("seed=77"))
+    other = visit(page.url.partition("?")[2])
+    assert other.inner_html(".lab") == page.inner_html(".lab")
+    page.go_back()
+    expect(page.get_by_label("Seed")).to_have_value("1")
+
+
+def test_a_refused_change_says_so_and_is_undone(visit):
+    page = visit()
+    type_in(page, "Bins", "1")
+    expect(page.locator(".problem")).to_contain_text("Not applied: “Bins” must be")
+    expect(page.get_by_label("Bins", exact=True).first).to_have_value("20")
+    type_in(page, "Experts", "5")
+    expect(page.locator(".applied")).to_be_visible()
+
+
+def test_a_link_past_the_limits_opens_the_default(visit):
+    page = visit("n_experts=2001")
+    expect(page.locator(".problem")).to_contain_text("at most 2,000")
+    says(page, "of 200 experts")
+
+
+def test_every_lesson_opens(visit):
+    page = visit()
+    tab(page, "Lessons")
+    for number in range(1, len(LESSONS) + 1):
+        choose(page, ".lesson", re.compile(rf"^{number}\."))
+        expect(page.locator(".lesson .question")).to_have_text(
+            re.search('question = "(.*)"', LESSONS[number - 1].read_text(encoding="utf-8"))[1]
+        )
+        page.locator(".setting").last.click()
+        expect(page.locator(".setting").last.locator(".mdi-check")).to_be_visible()
+        expect(page.locator(".lesson .words")).to_have_count(2)
+        press(page, "Reveal the explanation")
+        expect(page.locator(".lesson .words")).to_have_count(3)
+
+
+def test_a_teacher_loads_a_changed_lesson(visit, tmp_path):
+    page = visit()
+    tab(page, "Lessons")
+    page.get_by_text("Write your own lesson").click()
+    text = download(page, "This lesson's file").read_text().replace("When is", "<b>{{1+1}}</b>")
+    (tmp_path / "mine.toml").write_text(text)
+    page.locator(".lesson input[type=file]").set_input_files(tmp_path / "mine.toml")
+    expect(page.locator(".lesson .question")).to_contain_text("<b>{{1+1}}</b> a crowd")
+
+
+def test_downloads(visit):
+    page = visit("seed=1&network=karate")
+    press(page, "Step")
+    says(page, "round 1")
+    tab(page, "Weights")
+    expect(page.locator(".view img")).to_be_visible()
+    tab(page, "Downloads")
+    rows = pd.read_csv(download(page, "Steps (CSV)"))
+    assert rows["kl_optimal"].tolist() == pytest.approx(
+        simulate(1, 1, network="karate")["kl_optimal"][:2]
+    )
+    assert download(page, "KL by step (PNG)").read_bytes().startswith(b"\x89PNG")
+    assert ElementTree.parse(download(page, "Network (SVG)")).getroot().tag.endswith("svg")
+
+
+def test_visitors_have_their_own_models(visit):
+    one, two = visit(), visit("seed=2&n_experts=7")
+    before = two.inner_html(".lab")
+    press(one, "Run 1,000 questions")
+    says(one, "Question 1,001")
+    assert (step_shown(two), two.inner_html(".lab")) == (0, before)
+
+
+def test_play_stops_when_the_visitor_leaves(visit, site):
+    page, server = visit("seed=1&network=ring&n_experts=2000"), psutil.Process(site[1].pid)
+    press(page, "▶")
+    page.wait_for_function("document.querySelector('.sentence').dataset.step > 3")
+    page.goto("about:blank")
+    assert any(server.cpu_percent(1) < 3 for _ in range(30))
+
+
+def test_your_class(visit, tmp_path):
+    page = visit()
+    tab(page, "Your class")
+    answers, key = page.locator(".sheet input[type=file]").all()
+    (tmp_path / "bad.csv").write_text("name,<i>q</i>\na,120%\n")
+    answers.set_input_files(tmp_path / "bad.csv")
+    expect(page.locator(".problem")).to_contain_text("row 2, column B (<i>q</i>)")
+    answers.set_input_files(EXAMPLE / "simulated_class.csv")
+    expect(page.locator(".verdict")).to_contain_text("Without a key")
+    key.set_input_files(EXAMPLE / "simulated_key.csv")
+    expect(page.locator(".verdict")).to_contain_text("weights beat equal weights")
+    assert "Simulated 01" not in page.content() + download(page, "experts.csv").read_text()
+    page.get_by_text("Show people's names").click()
+    expect(page.get_by_text("Simulated 01")).to_be_visible()
+
+
+def test_a_plugins_scheme_and_expert(visit):
+    page = visit()
+    choose(page, ".control-schemes", "top tenth")
+    page.keyboard.press("Escape")
+    expect(page.locator(".scores")).to_contain_text("top_tenth")
+    type_in(page, "Contrarian experts", "20")
+    expect(page.locator(".guarantee")).to_contain_text("rules of their own")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_nothing_is_cut_off_or_overlaps(visit, size):
+    page = visit("seed=1&network=ring&schemes=uniform,bipartite,random,optimal,fitted", size)
+    boxes = [
+        part.bounding_box() for part in page.locator(".lab .card, .lab > p, .bar .v-btn").all()
+    ]
+    spans = [(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in boxes]
+    assert max(span[2] for span in spans) <= size[0]
+    assert max(span[3] for span in spans) <= size[1]
+    for place, a in enumerate(spans):
+        assert all(
+            a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1] for b in spans[:place]
+        )
+    fits = (
+        "all => all.every(e => e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth)"
+    )
+    assert page.locator(".card, .view").evaluate_all(fits)
+
+
+def test_it_listens_on_loopback_and_names_a_busy_port(site, command):
+    connections = psutil.Process(site[1].pid).net_connections()
+    assert {c.laddr.ip for c in connections} == {"127.0.0.1"}
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        done = command("app", "--port", busy.getsockname()[1])
+    assert (done.returncode, "choose another --port" in done.stderr) == (2, True)

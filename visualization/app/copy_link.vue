@@ -1,0 +1,20 @@
+<template>
+  <v-btn small outlined @click="copy">{{ copied ? "Copied" : "Copy link" }}</v-btn>
+</template>
+<script>
+module.exports = {
+  data: () => ({ copied: false }),
+  methods: {
+    async copy() {
+      try {
+        await navigator.clipboard.writeText(location.href);
+        this.copied = true;
+        setTimeout(() => (this.copied = false), 1500);
+      } catch {
+        // Browsers offer the clipboard only to secure pages, which a classroom server is not.
+        prompt("This link restores the whole setting:", location.href);
+      }
+    },
+  },
+};
+</script>

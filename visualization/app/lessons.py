@@ -1,0 +1,111 @@
+"""Lessons: small TOML files, and the panel that walks through one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import reacton.ipyvuetify as v
+import solara
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from elicit_weigh.model.tables import Upload, load, read_toml
+from elicit_weigh.visualization.app.setting import to_link
+from elicit_weigh.visualization.app.widgets import Download, FilePicker, Problem, component
+
+FOLDER = Path(__file__).parent.parent / "lessons"
+FILES = [load(path) for path in sorted(FOLDER.glob("*.toml"))]
+
+
+class Lesson(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: str
+    question: str
+    prediction: str
+    look_at: str
+    explanation: str
+    settings: dict[str, dict[str, Any]] = Field(min_length=1)  # by the label of their button
+
+    def link(self, label: str) -> str:
+        setting = dict(self.settings[label])
+        seed = setting.pop("seed", 1)
+        return to_link(setting, seed)
+
+
+def read_lesson(file: Upload) -> Lesson:
+    try:
+        lesson = Lesson(**read_toml(file))
+    except ValidationError as errors:
+        faults = "; ".join(f"{e['loc'][0]}: {e['msg'].lower()}" for e in errors.errors())
+        raise ValueError(f"{file.name} is no lesson ({faults}): compare a downloaded one") from None
+    for label in lesson.settings:
+        try:
+            lesson.link(label)
+        except ValueError as error:
+            raise ValueError(f"{file.name}, setting {label!r}: {error}") from None
+    return lesson
+
+
+@component
+def Lessons(running: str, open_link: Callable[[str], None]) -> None:
+    files, chosen = solara.use_reactive(FILES), solara.use_reactive(0)
+    problem = solara.use_reactive("")
+    lessons = solara.use_memo(lambda: [read_lesson(file) for file in files.value], [files.value])
+
+    def add(file: Upload | None) -> None:
+        problem.value = ""
+        if file:
+            try:
+                read_lesson(file)
+            except ValueError as error:
+                problem.value = str(error)
+            else:
+                files.value = [*FILES, file]
+                chosen.value = len(FILES)
+
+    items = [{"text": f"{i + 1}. {lesson.title}", "value": i} for i, lesson in enumerate(lessons)]
+    file = files.value[chosen.value]
+    with solara.Column(gap="10px", classes=["lesson"]):
+        v.Select(
+            items=items, v_model=chosen.value, on_v_model=chosen.set, dense=True, hide_details=True
+        )
+        Walkthrough(lessons[chosen.value], running, open_link).key(f"lesson-{chosen.value}")
+        with solara.Details("Write your own lesson"), solara.Column():
+            Download("This lesson's file", file.name, lambda: file.content)
+            FilePicker("Load a lesson", ".toml", add)
+        if problem.value:
+            Problem(problem.value)
+
+
+@component
+def Walkthrough(lesson: Lesson, running: str, open_link: Callable[[str], None]) -> None:
+    revealed = solara.use_reactive(False)
+
+    def part(heading: str, words: str = "") -> None:
+        solara.Text(heading, classes=["label"])
+        if words:
+            solara.Text(words, classes=["words"])
+
+    def button(label: str, link: str) -> None:
+        active = link == running
+        icon = "mdi-check" if active else None
+        solara.Button(
+            label,
+            lambda: open_link(link),
+            icon,
+            color="primary",
+            outlined=not active,
+            classes=["setting"],
+        )
+
+    with solara.Column(gap="5px"):
+        solara.Text(lesson.question, classes=["question"])
+        part("First, predict", lesson.prediction)
+        part("Then try")
+        for label in lesson.settings:
+            button(label, lesson.link(label))
+        part("Look at", lesson.look_at)
+        if revealed.value:
+            part("Why", lesson.explanation)
+        else:
+            solara.Button("Reveal the explanation", lambda: revealed.set(True), outlined=True)

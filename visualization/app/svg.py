@@ -1,0 +1,41 @@
+"""A little SVG. Matplotlib takes about 100 ms a picture: too slow for those that move."""
+
+from html import escape
+from typing import Any
+
+from elicit_weigh.visualization.style import INK
+
+RULE = "#d1d5db"
+MUTED = "#4b5563"
+
+
+def tag(name: str, content: str = "", /, **attributes: Any) -> str:
+    """An element. `content` must be markup already; underscores in names become hyphens."""
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="'
+        + (f'{value:.4g}"' if isinstance(value, float) else f'{escape(str(value))}"')
+        for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{content}</{name}>"
+
+
+def text(x: float, y: float, words: Any, anchor: str = "middle", **attributes: Any) -> str:
+    return tag("text", escape(str(words)), x=x, y=y, text_anchor=anchor, **attributes)
+
+
+def line(x1: float, y1: float, x2: float, y2: float, stroke: str = RULE, **attributes: Any) -> str:
+    return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **attributes)
+
+
+def picture(width: int, height: int, title: str, parts: list[str]) -> str:
+    return tag(
+        "svg",
+        "".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        role="img",
+        aria_label=title,
+        font_family="Roboto, sans-serif",
+        font_size=14,
+        fill=INK,
+    )

@@ -1,0 +1,60 @@
+"""Small parts that several tabs share."""
+
+import base64
+import io
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec
+
+import solara
+from matplotlib.figure import Figure
+
+from elicit_weigh.model.tables import Upload
+
+Props = ParamSpec("Props")
+
+MAX_UPLOAD = 5_000_000
+_DRAWING = threading.Lock()  # Matplotlib's text layout is not safe across visitors' threads
+
+
+def png(draw: Callable[[], Figure]) -> bytes:
+    with _DRAWING, io.BytesIO() as file:
+        draw().savefig(file, format="png")
+        return file.getvalue()
+
+
+def component(draw: Callable[Props, None], vue: str | None = None) -> Callable[Props, Any]:
+    """Solara's decorators, with the types that they lack."""
+    made: Callable[Props, Any] = (solara.component_vue(vue) if vue else solara.component)(draw)
+    return made
+
+
+def _copy_link() -> None: ...
+
+
+def _file_input(label: str, accept: str, most_bytes: int, event_picked: Any) -> None: ...
+
+
+CopyLink = component(_copy_link, vue="copy_link.vue")
+_FileInput = component(_file_input, vue="file_picker.vue")
+
+
+@component
+def FilePicker(label: str, accept: str, on_file: Callable[[Upload | None], None]) -> None:
+    """Hands over a chosen file in memory. Nothing is written to disk."""
+
+    def picked(file: Any = None) -> None:
+        on_file(Upload(str(file[0]), base64.b64decode(file[1])) if file else None)
+
+    _FileInput(label=label, accept=accept, most_bytes=MAX_UPLOAD, event_picked=picked)
+
+
+@component
+def Download(label: str, filename: str, content: Callable[[], bytes]) -> None:
+    with solara.FileDownload(content, filename):
+        solara.Button(label, icon_name="mdi-download", outlined=True, small=True)
+
+
+@component
+def Problem(message: str) -> None:
+    solara.Error(message, classes=["problem"])
