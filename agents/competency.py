@@ -35,7 +35,7 @@ def log_odds(competencies: Floats, n_bins: int) -> Floats:
     """
     above_chance = np.maximum(competencies - 1 / n_bins, 0)  # exactly 0 at p = 1/m
     with np.errstate(divide="ignore"):
-        evidence: Floats = np.log1p(n_bins * above_chance / (1 - competencies))
+        evidence: Floats = np.log(1 + n_bins * above_chance / (1 - competencies))
     return evidence
 
 

@@ -1,8 +1,8 @@
 """Error models: how an expert's luck on a question becomes a private vote.
 
-`luck` has a row per question and a column per expert. At 1 or more the expert is right. Below 1
-they are wrong, and since it is then uniform on [0, 1) it also picks the wrong bin: one random
-number per vote. `true_bins` is a column.
+`luck` has a row per question and a column per expert. With m bins, an expert whose luck is m − 1
+or more is right. Below that they are wrong, and since their luck is then uniform it also picks
+the wrong bin: one random number per vote. `true_bins` is a column.
 """
 
 from collections.abc import Callable
@@ -14,14 +14,22 @@ from elicit_weigh.agents.arrays import Floats, Ints
 ErrorModel = Callable[[Floats, Ints, int, float], Ints]
 
 
-def luck_factors(competencies: Floats) -> Floats:
-    """What stretches a uniform draw so that it reaches 1 with probability p."""
-    return 1 / np.maximum(1 - competencies, 1e-300)
+def luck_factors(competencies: Floats, n_bins: int) -> Floats:
+    """What stretches a 32-bit random number so that it reaches m − 1 with probability p."""
+    return (n_bins - 1) / 2**32 / np.maximum(1 - competencies, 1e-100)
+
+
+def draw_luck(rng: np.random.Generator, questions: int, factors: Floats) -> Floats:
+    """Random numbers are the main cost of a vote, so each 64 bits serve two experts."""
+    bits = rng.bit_generator.random_raw((questions, (len(factors) + 1) // 2)).view(np.uint32)
+    bits |= 1  # never 0, which would make a perfect expert wrong
+    luck = bits[:, : len(factors)].astype(float)
+    luck *= factors
+    return luck
 
 
 def uniform(luck: Floats, true_bins: Ints, n_bins: int, scale: float) -> Ints:
     """Every wrong bin is equally likely."""
-    luck *= n_bins - 1
     # Walk 1 to m bins up from the truth, round the end: a full lap is the right answer.
     votes = np.minimum(luck, n_bins - 1, out=luck).astype(np.uint16)
     votes += (true_bins + 1).astype(np.uint16)
@@ -31,6 +39,7 @@ def uniform(luck: Floats, true_bins: Ints, n_bins: int, scale: float) -> Ints:
 
 def near(luck: Floats, true_bins: Ints, n_bins: int, scale: float) -> Ints:
     """A wrong bin at distance d has odds exp(−d/scale)."""
+    luck /= n_bins - 1
     with np.errstate(divide="ignore", over="ignore"):
         below = -np.expm1(-true_bins / scale)
         above = -np.expm1((true_bins + 1 - n_bins) / scale)

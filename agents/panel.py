@@ -10,7 +10,7 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.agents.influence import Influence
-from elicit_weigh.agents.observation import ErrorModel, luck_factors
+from elicit_weigh.agents.observation import ErrorModel, draw_luck, luck_factors
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.expert import Expert
@@ -36,12 +36,11 @@ class Panel:
         self.experts: dict[int, Expert] = {}
         self.overriding: dict[str, list[Expert]] = {"observe": [], "revise": []}
         self.changes = 0  # tells the aggregator when its weights are out of date
-        self._luck_factors = luck_factors(self.competencies)
+        self._luck_factors = luck_factors(self.competencies, self.n_bins)
 
     def observe(self, true_bins: Ints, rng: np.random.Generator) -> None:
         """Everyone votes in private."""
-        luck = rng.random((len(true_bins), len(self.competencies)))
-        luck *= self._luck_factors
+        luck = draw_luck(rng, len(true_bins), self._luck_factors)
         votes = self.errors(luck, true_bins[:, None], self.n_bins, self.error_scale)
         self.votes = self.beliefs = self.proposed = votes
         self._settle("observe")
@@ -55,7 +54,7 @@ class Panel:
         if not isinstance(competency, Real) or not 0 <= competency <= 1:
             raise ValueError(f"competency must be a number from 0 to 1, not {competency!r}")
         self.competencies[expert] = competency
-        self._luck_factors[expert] = luck_factors(self.competencies[expert])
+        self._luck_factors[expert] = luck_factors(self.competencies[expert], self.n_bins)
         self.changes += 1
 
     def check_vote(self, vote: Any, source: str, *, whole: bool = True) -> None:

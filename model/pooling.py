@@ -33,7 +33,16 @@ class Profile:
     votes: Ints | None = None  # each opinion's bin, if the opinions are a tally already
 
     def mean(self, values: Floats) -> Floats:
-        return _weighted_mean(values, self.weights)
+        mean: Floats = (values * self.weights).sum(axis=-1)
+        return mean
+
+    def least(self, values: Floats) -> Floats:
+        """The smallest value among the opinions that have any weight."""
+        least: Floats = np.where(self.weights > 0, values, np.inf).min(axis=-1)
+        return least
+
+    def most(self, values: Floats) -> Floats:
+        return -self.least(-values)
 
     def ballot(self) -> tuple[Bins, Ints, Floats]:
         """The bins, which of them are listed, and the weight on each. Midpoints vote."""
@@ -48,13 +57,19 @@ class Profile:
 
 def linear(profile: Profile) -> Interval:
     """The weighted mean of each end: the talk's rule."""
-    return profile.mean(profile.lower), profile.mean(profile.upper)
+    # Clipping only undoes rounding, which would spoil a unanimous 0 or 1.
+    lower, upper = (
+        profile.mean(ends).clip(profile.least(ends), profile.most(ends))
+        for ends in (profile.lower, profile.upper)
+    )
+    return lower, upper
 
 
 def plurality(profile: Profile) -> Interval:
     """The bin with the most weight, or the mean of tied bins."""
     bins, votes, totals = profile.ballot()
-    return bins.span(_weighted_mean(votes, heaviest(totals).astype(float)))
+    winners = heaviest(totals)
+    return bins.span((votes * winners).sum(axis=-1) / winners.sum(axis=-1))
 
 
 def median(profile: Profile) -> Interval:
@@ -71,17 +86,13 @@ def geometric(profile: Profile) -> Interval:
     lower = np.clip(centre - width / 2, 0, 1 - width)
     # Logarithms do not round-trip, and an end bin's 0 or 1 must survive a unanimous vote.
     least, most = hull(profile)
-    unanimous = most - least <= width * (1 + 1e-13)
+    unanimous = most - least <= width * (1 + TIE)
     return np.where(unanimous, least, lower), np.where(unanimous, most, lower + width)
 
 
 def hull(profile: Profile) -> Interval:
     """The span of all experts who have any weight."""
-    heard = profile.weights > 0
-    return (
-        np.where(heard, profile.lower, 1).min(axis=-1),
-        np.where(heard, profile.upper, 0).max(axis=-1),
-    )
+    return profile.least(profile.lower), profile.most(profile.upper)
 
 
 def posterior(profile: Profile) -> Interval:
@@ -134,15 +145,6 @@ def pool(
     profile = Profile(ends[None, None, :, 0], ends[None, None, :, 1], shares, bins, evidence)
     lower, upper = RULES[check_choice("rule", rule, RULES)](profile)
     return lower.item(), upper.item()
-
-
-def _weighted_mean(values: Floats | Ints, weights: Floats) -> Floats:
-    # Measuring from the heaviest opinion makes the mean of equal values exact.
-    values, weights = np.broadcast_arrays(values, weights)
-    anchor = np.take_along_axis(values, weights.argmax(axis=-1, keepdims=True), axis=-1)
-    shift = ((values - anchor) * weights).sum(axis=-1) / weights.sum(axis=-1)
-    mean: Floats = anchor[..., 0] + shift
-    return mean
 
 
 def _median(values: Floats, weights: Floats) -> Floats:

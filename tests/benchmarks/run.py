@@ -141,10 +141,12 @@ def limits():
         for experts in (100, 1000):
             for name, table in zip("ak", simulated_survey(experts, 1000), strict=True):
                 table.to_csv(f"{folder}/{name}{experts}.csv", index=False)
+        talk = "network='small_world', influence='majority'"
+        files = f"'{folder}/a{{0}}.csv', '{folder}/k{{0}}.csv'"
         jobs = {
             "1,000,000 questions, 2,000 experts": "simulate({}000, 1, n_experts=2000)",
-            "100,000 experts of degree 6, `majority`": "simulate(10, 1, n_experts={}00, network='small_world', influence='majority')",
-            "1,000,000 survey answers from CSV": f"pool_survey('{folder}/a{{0}}.csv', '{folder}/k{{0}}.csv')",
+            "100,000 experts of degree 6, `majority`": f"simulate(10, 1, n_experts={{}}00, {talk})",
+            "1,000,000 survey answers from CSV": f"pool_survey({files})",
         }
         for case, code in jobs.items():
             (tenth, _), (time, memory) = (
