@@ -40,6 +40,13 @@ def suggestion(value: Any, choices: Collection[str]) -> str:
     return f" (did you mean {nearest[0]}?)" if nearest else ""
 
 
+def respelt(value: Any, choices: Collection[str]) -> Any:
+    """A name as the table spells it, if only its letter case differs."""
+    if isinstance(value, str) and value not in choices:
+        return next((choice for choice in choices if choice.lower() == value.lower()), value)
+    return value
+
+
 def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         allowed = "one of " + ", ".join(choices)

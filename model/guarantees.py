@@ -82,7 +82,7 @@ def panel_size(target: float, competency: float, n_bins: int, method: str = "exa
             return n
     if competency <= 1 / n_bins:
         raise UnreachableError(
-            f"no panel reaches {target:g}: competency {competency:g} is no better than "
+            f"no panel reaches {target}: competency {competency:g} is no better than "
             f"guessing among {n_bins} bins, so more experts do not help"
         )
 
@@ -92,7 +92,7 @@ def panel_size(target: float, competency: float, n_bins: int, method: str = "exa
     low, most = SCANNED, MAX_EXACT if method == "exact" else MAX_EXPERTS
     while not enough(high := min(2 * low, most)):
         if high == most:
-            raise UnreachableError(f"no panel of up to {most:,} experts reaches {target:g}")
+            raise UnreachableError(f"no panel of up to {most:,} experts reaches {target}")
         low = high
     return bisect_left(range(high + 1), True, lo=low, key=enough)
 
@@ -125,7 +125,7 @@ def finest_bins(
     else:
         finest = bisect_left(range(MAX_BINS + 1), True, lo=2, key=fails) - 1
     if finest < 2:
-        raise UnreachableError(f"{n:,} such experts reach {target:g} at no number of bins")
+        raise UnreachableError(f"{n:,} such experts reach {target} at no number of bins")
     return finest
 
 

@@ -9,7 +9,15 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from elicit_weigh.model.tables import Upload, heading_key, load, match_key, read_table
+from elicit_weigh.model.tables import (
+    WEIGHT,
+    Upload,
+    heading_key,
+    load,
+    match_key,
+    parse_weights,
+    read_table,
+)
 from elicit_weigh.model.topologies import MAX_EDGES, check_edges
 
 HEADINGS = {
@@ -65,6 +73,8 @@ def _name_columns(grid: pd.DataFrame) -> pd.DataFrame:
             if re.fullmatch(pattern, heading_key(cells[column]))
         }
         if not {"source", "target"} <= set(found):
+            if "weight" in found and len(found) > 1:
+                raise ValueError(f"the header in row {row} needs both source and target")
             continue
         if len(cells[found["source"]]) == 1 and (grid == cells[found["source"]]).sum().sum() > 1:
             break  # u and v are nodes here, not headings
@@ -87,7 +97,7 @@ def _without_comments(grid: pd.DataFrame) -> pd.DataFrame:
 
 
 def _refuse_unnamed_weights(cells: pd.Series, heading: str) -> None:
-    if heading.lower() not in ("id", "label") and any(cells) and _numbers(cells).notna().all():
+    if heading.lower() not in ("id", "label") and _all_numbers(cells):
         raise ValueError(f"is the column {heading!r} the weight? Call it weight, or delete it")
 
 
@@ -103,7 +113,7 @@ def _without_headings(grid: pd.DataFrame) -> pd.DataFrame:
     first, rest = edges.iloc[0], edges.iloc[1:]
     if len(rest) and any(_is_heading(first[name], rest[name]) for name in edges.columns):
         return rest
-    ends = edges[["source", "target"]]
+    ends = edges[["source", "target"]].map(match_key)
     alone = ~ends.stack().duplicated(keep=False).groupby(level=0).any()
     if len(rest) > 2 and alone.iloc[0] and not alone.iloc[1:].any():
         raise ValueError(
@@ -115,23 +125,20 @@ def _without_headings(grid: pd.DataFrame) -> pd.DataFrame:
 
 def _is_heading(cell: str, below: pd.Series) -> bool:
     """Whether a word stands above nothing but numbers."""
-    numbers = _numbers(below[below != ""])
-    return bool(len(numbers) and numbers.notna().all() and re.fullmatch(r"\D{2,}\d?", cell))
+    return bool(re.fullmatch(r"\D{2,}\d?", cell)) and _all_numbers(below)
 
 
-def _numbers(cells: pd.Series) -> pd.Series:
-    return pd.to_numeric(cells.str.replace(",", ".").replace("", "1"), errors="coerce")
+def _all_numbers(cells: pd.Series) -> bool:
+    return any(cells) and bool(parse_weights(cells[cells != ""]).notna().all())
 
 
 def _build(edges: pd.DataFrame) -> nx.Graph:
     if edges.empty:
         raise ValueError("there are no edges below the header")
-    typed = edges.get("weight", pd.Series("", edges.index))
-    weights = _numbers(typed)
+    weights = parse_weights(edges.get("weight", pd.Series("", edges.index)).replace("", "1"))
     problems = {
         "needs both a source and a target": (edges[["source", "target"]] == "").any(axis=1),
-        "needs a weight that is a number, 0 or more": ~weights.between(0, np.inf, "left"),
-        "has a weight like 1,500: write 1500 or 1.5": typed.str.fullmatch(r"[1-9]\d{0,2},\d{3}"),
+        f"needs a weight that is {WEIGHT}": weights.isna(),
     }
     for problem, rows in problems.items():
         if rows.any():

@@ -136,12 +136,12 @@ class Parameters(BaseModel):
     @field_validator("rule", "errors", "knowledge", "placement", "influence", mode="before")
     @classmethod
     def _check_choice(cls, value: Any, info: Any) -> str:
-        return checks.check_choice(info.field_name, value, CHOICES[info.field_name])
+        return _choice(info.field_name, value)
 
     @field_validator("schemes", mode="before")
     @classmethod
     def _check_schemes(cls, value: Any) -> tuple[str, ...]:
-        names = [checks.check_choice("schemes", name, SCHEMES) for name in _listed(value) or [""]]
+        names = [_choice("schemes", name) for name in _listed(value) or [""]]
         return tuple(dict.fromkeys(names))
 
     @field_validator("competencies", mode="before")
@@ -171,6 +171,7 @@ class Parameters(BaseModel):
     @classmethod
     def _check_network(cls, value: Any) -> Any:
         names = ["none", *topologies.TOPOLOGIES]
+        value = checks.respelt(value, names)
         if value is None or (isinstance(value, str) and value in names):
             return value or "none"
         if isinstance(value, str | os.PathLike) and os.path.isfile(value):  # noqa: PTH113
@@ -224,6 +225,10 @@ def allowed(name: str) -> str:
     words = {"ge": "from", "gt": "above", "le": "to", "lt": "to below"}
     kind = "a whole number" if Parameters.model_fields[name].annotation is int else "a number"
     return " ".join([kind, *(f"{words[key]} {limit:,}" for key, limit in limits(name).items())])
+
+
+def _choice(name: str, value: Any) -> str:
+    return checks.check_choice(name, checks.respelt(value, CHOICES[name]), CHOICES[name])
 
 
 def _listed(value: Any) -> list[Any]:

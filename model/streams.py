@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from elicit_weigh.model.checks import check_whole
+from elicit_weigh.model.checks import as_number, check_whole
 
 PURPOSES = ("competencies", "graph", "truths", "votes", "talk", "weights", "placement", "panels")
 MAX_SEED = 2**128 - 1
@@ -19,7 +19,7 @@ def resolve_seed(rng: Any) -> int:
     if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
         return int(np.random.default_rng(rng).integers(10**12))
     try:
-        return check_whole("rng", rng, 0, MAX_SEED)
+        return check_whole("rng", as_number(rng), 0, MAX_SEED)
     except ValueError:
         raise ValueError(f"the seed must be a whole number, 0 or more, not {rng!r}") from None
 

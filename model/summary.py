@@ -22,7 +22,7 @@ def score_panel(
     `mean_kl` leaves out infinite values. `kl_difference` is from uniform weights, over the
     questions where both are finite; it is empty if uniform is not among the schemes.
     """
-    chosen = np.asarray(rows["round"]) == (parameters.rounds - 1 if round_ is None else round_)
+    chosen = slice(parameters.rounds - 1 if round_ is None else round_, None, parameters.rounds)
     schemes, bins = parameters.schemes, Bins(parameters.n_bins)
     kl, hit, lower, upper = (
         np.array([np.asarray(rows[f"{measure}_{scheme}"])[chosen] for scheme in schemes])

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import tomllib
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 MAX_BYTES = 500_000_000
+WEIGHT = "a number, 0 or more, with no thousands mark (write 1500 or 1.5)"
 INVISIBLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u200b\\ufeff]")
 
 
@@ -95,8 +97,17 @@ def tidy_cells(cells: NDArray[Any]) -> pd.DataFrame:
 
 
 def match_key(name: str) -> str:
-    """What two spellings of one name share: neither case nor spacing matters."""
-    return " ".join(name.casefold().split())
+    """What two spellings of one name share: case, spacing and a final stop do not matter."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".?") or name
+
+
+def parse_weights(cells: pd.Series) -> pd.Series:
+    """Numbers that are finite and 0 or more; NaN for anything else, or for the likes of 1,500."""
+    decimal_commas = bool(cells.str.contains(",", regex=False).any())
+    grouped = cells.str.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}").astype(bool) & decimal_commas
+    numbers = pd.to_numeric(cells.str.replace(",", ".").str.rstrip("% "), errors="coerce")
+    numbers = numbers.mask(cells.str.endswith("%").astype(bool), numbers / 100)
+    return numbers.where(numbers.between(0, np.inf, "left") & ~grouped)
 
 
 def heading_key(heading: str) -> str:

@@ -62,7 +62,7 @@ def verdict(panels: pd.DataFrame) -> str:
     level = summarise(gaps).query("not mean_kl_low > 1e-9")["scheme"]
     level = level[level.isin(ranked.index)]
     if len(level):
-        return f"No scheme is clearly best: {best} is within noise of {' and '.join(level)}."
+        return f"No scheme is clearly best: {best} is within noise of {', '.join(level)}."
     sentence = f"{best.capitalize()} weights did best, with mean KL {ranked[best]:.4f}"
     if best != "uniform" and "uniform" in ranked:
         sentence += f", {1 - ranked[best] / ranked['uniform']:.0%} below uniform weights"

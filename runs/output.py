@@ -10,7 +10,10 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT_VERSION = 1
 PACKAGES = ("elicit-weigh", "mesa", "numpy", "scipy", "pandas", "networkx")
@@ -53,6 +56,13 @@ def copy_examples(folder: Path) -> None:
         shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
     for source in (runs / "presets", visualization / "lessons"):
         shutil.copytree(source, folder / source.name)
+
+
+def steps_csv(rows: "DataFrame", file: Any, **options: Any) -> None:
+    """Write the model's rows, with hits as TRUE and FALSE: the spelling that R and pandas share."""
+    hits = [name for name in rows.columns if name.startswith("hit_")]
+    spelt = {name: rows[name].map({True: "TRUE", False: "FALSE"}) for name in hits}
+    rows.assign(**spelt).to_csv(file, lineterminator="\n", **options)
 
 
 def manifest(command: str, **configuration: Any) -> str:

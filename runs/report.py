@@ -82,5 +82,5 @@ def show_plurality(record: pd.DataFrame) -> None:
     say(
         f"Plurality picks the true bin with a chance of at least {chance(mean['miss_hoeffding'])} "
         f"(Hoeffding) or {chance(mean['miss_chernoff'])} (Chernoff){exact}. "
-        f"Simulated: {round(mean['win_rate'] * asked):,} wins in {asked:,} questions."
+        f"In simulation it won {round(mean['win_rate'] * asked):,} of {asked:,}."
     )

@@ -11,7 +11,7 @@ from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.model.summary import OPINION, score_panel, summarise
 from elicit_weigh.model.wording import percent, verdict
 from elicit_weigh.runs import report
-from elicit_weigh.runs.output import manifest
+from elicit_weigh.runs.output import manifest, steps_csv
 from elicit_weigh.visualization.run_figures import kl_by_round, kl_by_step
 from elicit_weigh.visualization.style import LABELS
 
@@ -50,7 +50,7 @@ def run_setting(parameters: Parameters, seed: int, panels: int, questions: int, 
 
     summary.to_csv(out / "summary.csv", index=False)
     final.to_csv(out / "panels.csv", index=False)
-    steps.to_csv(out / "steps.csv", index_label="step")
+    steps_csv(steps, out / "steps.csv", index_label="step")
     kl_by_step(steps).savefig(out / "kl.png")
     sizes = {"seed": seed, "panels": panels, "questions": questions}
     (out / "manifest.json").write_text(manifest("run", **sizes, parameters=parameters.plain()))

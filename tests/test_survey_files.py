@@ -52,6 +52,8 @@ def with_columns(heading, *cells):
         WIDE.replace("-", " – ").replace("\n", "\r\n").encode("cp1252"),
         "Week 3\nExported,today\n\n" + WIDE + ",,\n",
         WIDE.replace("%", ""),
+        WIDE + "Average,45%,12%\n",
+        LONG.replace("Cy,Snow?,.05", "Ｃy.,Snow?,０.05"),
         WIDE.replace("name", "Who are you?"),
         WIDE.replace("name", ""),
         "".join(line.partition(",")[2] + "\n" for line in WIDE.splitlines()),

@@ -51,7 +51,7 @@ def test_the_tables_hold_the_models_numbers(sweep):
 
 def test_engines_agree_and_a_larger_grid_leaves_old_cells_alone(sweep):
     sweep(PLAN, "plain")
-    sweep(PLAN, "mesa", "--engine", "mesa")
+    sweep(PLAN.replace("[3, 8]", "[3,\r\n8,]"), "mesa", "--engine", "mesa")
     assert contents("mesa") == contents("plain")
     sweep(PLAN.replace("[3, 8]", "[2, 3, 8]"), "larger")
     old, new = (load_sweep(out).summary.drop(columns="setting") for out in ("plain", "larger"))
@@ -91,6 +91,7 @@ def test_presets(command, preset):
         ("[3, 8]", "[3, 3]", "twice"),
         ("[parameters]", "", "belongs under [parameters]"),
         ("n_experts = [3, 8]", "seed = 1", "belongs above [parameters]"),
+        (PLAN, "", "needs a table headed [parameters]"),
         ('"ring"', "ring", "not valid TOML"),
         (
             "n_experts = [3, 8]",
@@ -104,6 +105,12 @@ def test_the_grid_is_checked_before_any_work(sweep, old, new, words):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert not Path("out").exists()
+
+
+def test_letter_case_in_names_does_not_matter(sweep):
+    sweep(PLAN, "lower")
+    sweep(PLAN.replace("ring", "Ring").replace("optimal", "OPTIMAL"), "upper")
+    assert contents("upper")["summary.csv"] == contents("lower")["summary.csv"]
 
 
 def test_other_folders_are_refused_and_untouched(sweep):

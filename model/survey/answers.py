@@ -1,6 +1,5 @@
 """A survey's answers in long or wide form, with each person counted once."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -16,8 +15,11 @@ from elicit_weigh.model.survey.layout import (
     question_columns,
     read_sheet,
 )
+from elicit_weigh.model.survey.names import identify_people, number_names
 from elicit_weigh.model.survey.repeats import latest_rows
 from elicit_weigh.model.tables import match_key
+
+SUMMARY_ROWS = ("total", "sum", "average", "mean", "median")
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Answers:
 
 def read_answers(source: Source, scale: str, columns: Mapping[str, str] | None) -> Answers:
     sheet, notes = read_sheet(source, "the answers", columns), list[str]()
+    _drop_summary_rows(sheet, notes)
     if "question" in sheet.roles:
         experts, questions, expert, question, ends = _long_form(sheet, scale, notes, columns or {})
     else:
@@ -90,8 +93,8 @@ def _long_form(sheet: Sheet, scale: str, notes: list[str], chosen: Mapping[str, 
         sheet.problems.add(cells[(cells == "") & ~np.isnan(ends[0])], heading, "must be filled in")
 
     (experts, expert), (questions, question) = (
-        _people(sheet),
-        _numbered(sheet.column("question")[1]),
+        identify_people(sheet),
+        number_names(sheet.column("question")[1]),
     )
     given = np.flatnonzero(~np.isnan(ends[0]))
     pairs = (question * len(experts) + expert)[given]
@@ -122,7 +125,7 @@ def _wide_form(sheet: Sheet, scale: str, notes: list[str]) -> Parts:
     headed = [(sheet.title(column), sheet.body[column]) for column in columns]
     ends = np.stack(probabilities(headed, scale, sheet.problems), axis=-1)  # (end, row, question)
     by_row = np.concatenate(list(ends), axis=1)
-    experts, expert = _people(sheet, by_row)
+    experts, expert = identify_people(sheet, by_row)
     given = np.flatnonzero(~np.isnan(by_row).all(axis=1))
     kept = given[latest_rows(sheet, given, expert[given], by_row[given], notes)]
     expert, question = np.meshgrid(expert[kept], np.arange(len(columns)), indexing="ij")
@@ -144,49 +147,21 @@ def _refuse_long_form(sheet: Sheet, columns: list[int]) -> None:
         )
 
 
+def _drop_summary_rows(sheet: Sheet, notes: list[str]) -> None:
+    """An average that someone added below the answers is no expert."""
+    first = min(sheet.headings)
+    labels = {first, sheet.roles.get("expert", first)} - {sheet.roles.get("question")}
+    last = sheet.body.tail()
+    sums = [
+        row
+        for row in last.index
+        if any(match_key(str(last.loc[row, c])) in SUMMARY_ROWS for c in labels)
+    ]
+    if sums:
+        sheet.body = sheet.body.drop(index=sums)
+        notes.append(f"Summary rows left out: {listing(list(map(str, sums)))}.")
+
+
 def _note_left_out(sheet: Sheet, used: list[int], notes: list[str]) -> None:
     if left_out := sorted(set(sheet.headings) - set(used)):
         notes.append(f"Columns left out: {listing([sheet.title(c) for c in left_out])}.")
-
-
-def _people(sheet: Sheet, answers: Floats | None = None) -> tuple[list[str], Ints]:
-    """Everyone's name, and who gave each row. An e-mail address tells namesakes apart."""
-    blank = pd.Series("", sheet.body.index, dtype=object)
-    first, last, names, emails = (
-        sheet.column(role)[1] if role in sheet.roles else blank
-        for role in ("first_name", "last_name", "expert", "email")
-    )
-    if "expert" not in sheet.roles:
-        names = (first + " " + last).str.strip()
-    spellings, name = _numbered(names)
-    who = name.astype(np.int64)
-    has_email = np.array(["@" in email for email in emails], bool)
-    if has_email.any():
-        who[has_email] = len(spellings) + _numbered(emails[has_email])[1]
-    nameless = (names == "").to_numpy() & ~has_email
-    if answers is not None and nameless.any():  # numbered by what they said, not by row
-        order = np.lexsort(answers[nameless].T[::-1]).argsort()
-        who[nameless] = who.max() + 1 + order
-    who = np.unique(who, return_inverse=True)[1]
-    shown = pd.Series(spellings, dtype=object)[pd.Series(name).groupby(who).max()].replace(
-        "", "Respondent"
-    )
-    namesakes = shown.duplicated(keep=False)
-    shown[namesakes] += " " + (
-        shown[namesakes].groupby(shown[namesakes].to_numpy()).cumcount() + 1
-    ).astype(str)
-    return shown.tolist(), who
-
-
-def _numbered(cells: pd.Series) -> tuple[list[str], Ints]:
-    """The distinct names in natural order, whatever the order of the rows, and each cell's."""
-    codes, distinct = pd.factorize(cells.to_numpy())
-    keys = [match_key(name) for name in distinct]
-    usual: dict[str, str] = {}  # the most common spelling of each name
-    for _, name, key in sorted(
-        zip(-np.bincount(codes, minlength=len(keys)), distinct, keys, strict=True)
-    ):
-        usual.setdefault(key, name)
-    order = sorted(usual, key=lambda key: (re.sub(r"\d+", lambda d: d[0].zfill(12), key), key))
-    place = {key: number for number, key in enumerate(order)}
-    return [usual[key] for key in order], np.array([place[key] for key in keys], int)[codes]

@@ -1,6 +1,7 @@
 """Probabilities and intervals as people type them."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ from elicit_weigh.agents.arrays import Bools, Floats
 SCALES = ("auto", "percent", "fraction", "mixed")
 MOST_NAMED = 200  # problems in one message
 
-NUMBER = r"(\d+(?:[.,]\d*)?(?:e-\d+)?|[.,]\d+) ?(%|percent|per cent)?"
+NUMBER = r"(\d+(?:[.,]\d*)?(?:e[-+]?\d\d?)?|[.,]\d+) ?(%|percent|per cent)?"
 DASH = r" ?(?:[-‐‑‒–—−~]|to|\.\.) ?"
 POINT = re.compile(rf"'?\+?{NUMBER}")
 RANGE = re.compile(rf"'?{NUMBER}{DASH}{NUMBER}")
 BRACKETS = re.compile(rf"[\[(] ?{NUMBER}(?:{DASH}| ?[,;] ?){NUMBER} ?[\])] ?(%)?")
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(rf"\d+[-/.]\d+[-/.]\d+.*|\d+[-. ]+{MONTH}.*|{MONTH}[-. ]+\d+.*")
+IN_PERCENT = re.compile(r"[(\[]%[)\]]|\bin (%|percent)")  # in a heading
 NO_ANSWER = {"", "-", "–", "—", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null"}
 
 
@@ -29,6 +31,28 @@ class Typed(NamedTuple):
     high: Floats
     has_sign: Bools
     blank: Bools
+
+    @property
+    def large(self) -> Bools:
+        """Above 1, with no % sign."""
+        return ~self.has_sign & (self.high > 1)
+
+    @property
+    def fractional(self) -> Bools:
+        """Between 0 and 1, with no % sign."""
+        return ~self.has_sign & (self.high <= 1) & ((self.low % 1 > 0) | (self.high % 1 > 0))
+
+    def clues(self) -> "Clues":
+        percentages = self.has_sign | self.large
+        return Clues(*(int(kind.sum()) for kind in (percentages, self.large, self.fractional)))
+
+
+class Clues(NamedTuple):
+    """How many cells speak for each scale."""
+
+    percentages: int
+    large: int
+    fractions: int
 
 
 class Problems:
@@ -64,7 +88,7 @@ def parse(cells: pd.Series) -> Typed:
 def _parse(text: str) -> tuple[float, float, bool, bool]:
     if text.replace(".", "", 1).isdecimal():  # the usual cell, at a fifth of the cost
         return float(text), float(text), False, False
-    text = text.lower()
+    text = unicodedata.normalize("NFKC", text).lower()
     match = POINT.fullmatch(text) or RANGE.fullmatch(text) or BRACKETS.fullmatch(text)
     if match is None:
         return np.nan, np.nan, False, text in NO_ANSWER
@@ -80,50 +104,35 @@ def probabilities(
     Bare numbers are on the scale of their column, or of all the columns with `one_scale`.
     """
     typed = [parse(cells) for _, cells in columns]
-    kinds = [_bare_kinds(column) for column in typed]
-    # Counts of cells that are surely percentages, bare numbers above 1, and bare fractions.
-    votes = np.array(
-        [
-            [(t.has_sign | k[0]).sum(), k[0].sum(), k[1].sum()]
-            for t, k in zip(typed, kinds, strict=True)
-        ]
-    )
-    overall, results = votes.sum(axis=0), []
-    for (heading, cells), column, (large, small, one), own in zip(
-        columns, typed, kinds, votes, strict=True
-    ):
-        percentages, bare_large, fractions = overall if one_scale or not own.any() else own
-        in_percent = percentages > fractions or re.search(r"[(\[]%[)\]]|\bin (%|percent)", heading)
-        used = scale if scale != "auto" else "percent" if in_percent else "fraction"
-        # Among whole percentages and nothing else, 1 is 1%. Anywhere else it may mean certainty.
-        unclear = small | (one & (bool(overall[2]) or not bare_large))
-        divide = column.has_sign | (used == "percent") | (large & (used == "mixed"))
-        ends = (np.array([column.low, column.high]) / np.where(divide, 100, 1)).round(14)
-        unread = np.isnan(column.low) & ~column.blank
-        dates = unread.copy()
-        dates[unread] = [bool(DATE.fullmatch(text.lower())) for text in cells[unread]]
-        faults = {
-            "looks like a range that a spreadsheet made a date: retype it with a % sign": dates,
-            "is no probability: write 0.6, 60% or 50-75%, or leave it blank": unread & ~dates,
-            "is a reversed range: put the lower end first": column.low > column.high,
-            "is above 100%": (ends[1] > 1) & (divide | (column.high > 100)),
-            "is above 1, among fractions: add a % sign, or choose --scale percent or mixed": (
-                large & ~divide & (column.high <= 100)
-            ),
-            "is ambiguous among percentages: add a % sign, or choose --scale percent or mixed": (
-                unclear & (scale == "auto" and used == "percent")
-            ),
-        }
-        for problem, faulty in faults.items():
+    clues = [column.clues() for column in typed]
+    overall, results = Clues(*map(sum, zip(*clues, strict=True))), []
+    for (heading, cells), column, own in zip(columns, typed, clues, strict=True):
+        seen = overall if one_scale or not any(own) else own
+        used, unclear = scale, np.zeros(len(cells), bool)
+        if scale == "auto" and (seen.percentages > seen.fractions or IN_PERCENT.search(heading)):
+            used, unclear = "percent", column.fractional
+            # Among whole percentages and nothing else, 1 is 1%. Elsewhere it may mean certainty.
+            if overall.fractions or not seen.large:
+                unclear |= ~column.has_sign & (column.high == 1)
+        in_percent = column.has_sign | (used == "percent") | (column.large & (used == "mixed"))
+        ends = (np.array([column.low, column.high]) / np.where(in_percent, 100, 1)).round(14)
+        for problem, faulty in _faults(cells, column, in_percent, unclear).items():
             if faulty.any():
                 problems.add(cells[faulty], heading, problem)
         results.append(ends)
     return results
 
 
-def _bare_kinds(column: Typed) -> tuple[Bools, Bools, Bools]:
-    """Of the numbers with no % sign: which are above 1, which are fractions, and which are 1."""
-    bare = ~column.has_sign
-    large = bare & (column.high > 1)
-    small = bare & ~large & ((column.low % 1 > 0) | (column.high % 1 > 0))
-    return large, small, bare & ~small & (column.high == 1)
+def _faults(cells: pd.Series, column: Typed, in_percent: Bools, unclear: Bools) -> dict[str, Bools]:
+    unread = np.isnan(column.low) & ~column.blank
+    dates = unread.copy()
+    dates[unread] = [bool(DATE.fullmatch(text.lower())) for text in cells[unread]]
+    cure = "add a % sign, or choose --scale percent or mixed"
+    return {
+        "looks like a range that a spreadsheet made a date: retype it with a % sign": dates,
+        "is no probability: write 0.6, 60% or 50-75%, or leave it blank": unread & ~dates,
+        "is a reversed range: put the lower end first": column.low > column.high,
+        "is above 100%": column.high > 100,
+        f"is above 1, among fractions: {cure}": column.large & ~in_percent & (column.high <= 100),
+        f"is ambiguous among percentages: {cure}": unclear,
+    }

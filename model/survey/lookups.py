@@ -7,7 +7,7 @@ from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.survey.answers import Answers, listing
 from elicit_weigh.model.survey.cells import parse, probabilities
 from elicit_weigh.model.survey.layout import Sheet, Source, read_sheet
-from elicit_weigh.model.tables import match_key
+from elicit_weigh.model.tables import WEIGHT, match_key, parse_weights
 
 OUTCOMES = {"yes": "1", "true": "1", "no": "0", "false": "0"}
 
@@ -36,12 +36,9 @@ def read_key(source: Source, answers: Answers, scale: str) -> Floats:
 def read_weights(source: Source, answers: Answers) -> Floats:
     sheet = _two_columns(source, "the weights", "expert", "weight")
     heading, cells = sheet.column("weight")
-    typed = parse(cells)
-    values = typed.low / np.where(typed.has_sign, 100, 1)
-    sheet.problems.add(cells[typed.low != typed.high], heading, "must be a number, 0 or more")
-    grouped = cells.str.fullmatch(r"[1-9]\d{0,2},\d{3}").astype(bool)
-    sheet.problems.add(cells[grouped], heading, "is ambiguous: write 1500 or 1.5")
-    weights, unmatched = _look_up(sheet, "expert", values, answers.experts)
+    values = parse_weights(cells)
+    sheet.problems.add(cells[values.isna()], heading, f"must be {WEIGHT}")
+    weights, unmatched = _look_up(sheet, "expert", values.to_numpy(), answers.experts)
     if missing := [answers.experts[i] for i in np.flatnonzero(np.isnan(weights))]:
         raise ValueError(f"{sheet.name} needs a weight, if only 0, for {listing(missing)}")
     if not weights.any():

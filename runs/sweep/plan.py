@@ -21,7 +21,7 @@ DEFAULTS: dict[str, Any] = {
     "panels": 20,
     "questions": 1000,
     "steps": False,
-    "parameters": {},
+    "parameters": None,
 }
 
 

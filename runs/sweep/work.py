@@ -14,6 +14,7 @@ from elicit_weigh.model.simulation import simulate_columns
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.model.summary import score_panel
 from elicit_weigh.model.topologies import expected_edges
+from elicit_weigh.runs.output import steps_csv
 
 TASK_SECONDS = 0.3  # long enough to hide the bookkeeping, short enough to lose little
 
@@ -93,7 +94,7 @@ class Work:
                     table = pd.DataFrame(rows).rename_axis("step").reset_index()
                     table = table.assign(setting=setting, panel=panel)
                     table = table.reindex(columns=self.step_columns)
-                    table.to_csv(steps, header=False, index=False, lineterminator="\n")
+                    steps_csv(table, steps, header=False, index=False)
         except Exception as error:  # one failing setting must not cost the others
             return Outcome(setting, piece.panels, error=f"{type(error).__name__}: {error}")
         return Outcome(setting, piece.panels, scores.getvalue(), steps.getvalue())

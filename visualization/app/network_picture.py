@@ -1,7 +1,7 @@
 """The network, coloured by vote and sized by competency."""
 
-from functools import lru_cache
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 import networkx as nx
 import numpy as np
@@ -17,10 +17,13 @@ from elicit_weigh.visualization.style import INK
 WIDTH = 300
 MOST_FOR_SPRINGS = 300  # their cost grows with the square
 MOST_EDGES = 3000
+_LAYOUTS: WeakKeyDictionary[nx.Graph, tuple[Floats, str]] = WeakKeyDictionary()
 
 
 def network_picture(model: ElicitationModel) -> str:
-    places, edges = _layout(model.graph)
+    if model.graph not in _LAYOUTS:
+        _LAYOUTS[model.graph] = _layout(model.graph)
+    places, edges = _LAYOUTS[model.graph]
     seats, colours = model.experiment.seats, bin_colours(len(model.bins))
     radii = min(58 / len(seats) ** 0.5, 11) * (0.5 + model.panel.competencies[seats])
     nodes = [
@@ -43,9 +46,8 @@ def network_picture(model: ElicitationModel) -> str:
     return picture(WIDTH, HEIGHT, "The network of experts", parts)
 
 
-@lru_cache(maxsize=40)
 def _layout(graph: nx.Graph) -> tuple[Floats, str]:
-    """Where the nodes stand, and the edges as drawn: once per graph, so nothing jumps."""
+    """Where the nodes stand, and the edges as drawn."""
     if len(graph) > MOST_FOR_SPRINGS:
         places = _sunflower(len(graph))
     else:

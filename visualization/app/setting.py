@@ -14,7 +14,8 @@ MAX_EDGES = 50_000
 
 def check_setting(given: dict[str, Any]) -> Parameters:
     """Check a setting from a link, a lesson or the controls. It can never name a file."""
-    checks.check_choice("network", given.get("network", "none"), ["none", *CHOICES["network"]])
+    networks = ["none", *CHOICES["network"]]
+    checks.check_choice("network", checks.respelt(given.get("network", "none"), networks), networks)
     parameters = Parameters.check(**given)
     for name, most in LIMITS.items():
         if (value := getattr(parameters, name)) > most:
@@ -35,7 +36,7 @@ def to_link(given: dict[str, Any], seed: Any) -> str:
 def from_link(query: str) -> tuple[dict[str, Any], int]:
     """The values and the seed in a query string. What mail and course sites append is ignored."""
     pairs = {k: v for k, v in parse_qsl(query) if not k.startswith("utm_") and k[-4:] != "clid"}
-    seed = resolve_seed(checks.as_number(pairs.pop("seed", None)))
+    seed = resolve_seed(pairs.pop("seed", None))
     return _values(pairs), seed
 
 
