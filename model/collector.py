@@ -32,7 +32,7 @@ class History:
         """Every column, with a value per step."""
         if self._notes:
             truths, pools, opinions = zip(*self._notes, strict=True)
-            self._notes.clear()
+            del self._notes[: len(truths)]  # SolaraViz may be adding more from another thread
             pooled = np.array(pools)[:, :, 0].transpose(1, 2, 0)
             new = self._scoreboard.score(np.concatenate(truths), pooled)
             new |= {name: np.concatenate([step[name] for step in opinions]) for name in opinions[0]}

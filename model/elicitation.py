@@ -31,10 +31,10 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         rng: Any = None,
         model_reporters: Mapping[str, Any] | None = None,
         agent_reporters: Mapping[str, Any] | None = None,
-        **parameters: Any,
+        **kwargs: Any,  # the parameters; SolaraViz accepts them under this name alone
     ) -> None:
-        parameters.pop("scenario", None)  # SolaraViz passes it to any constructor with **kwargs
-        self.parameters = Parameters.check(**parameters)
+        kwargs.pop("scenario", None)  # SolaraViz passes it to any constructor with **kwargs
+        self.parameters = Parameters.check(**kwargs)
         self.seed = resolve_seed(rng)
         super().__init__(rng=self.seed)
         self.experiment = Experiment(self.parameters, self.seed)

@@ -171,8 +171,13 @@ def _beyond(effort: Effort, out: Path) -> list[str]:
         f"{mean:.4f} ({percent(infinite)}) {percent(hits)}".replace("nan", "–")
         for mean, infinite, hits in summary[["mean_kl", "infinite_share", "hit_rate"]].to_numpy()
     ]
+    report.heading(f"Beyond the talk: rules by weights, at {report.setting_name(Parameters())}")
+    report.say(
+        f"The same votes under each, over {effort.panels:,} panels of {effort.questions:,} questions. "
+        "A cell has the mean finite KL, (the share infinite) and the hit rate."
+    )
     for errors, rows in summary.groupby("errors", sort=False):
-        report.heading(f"Beyond the talk, {errors} errors: mean finite KL (infinite) hit rate")
+        print(f"\nWith {errors} errors")
         table = rows.pivot(index="rule", columns="scheme", values="cell").rename_axis(columns=None)
         report.show(table.loc[list(RULES), list(FIVE_SCHEMES)].reset_index())
 

@@ -4,12 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
+import solara
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mesa.visualization import Slider
+from mesa.visualization.solara_viz import ModelCreator
 
-from elicit_weigh.model import SCHEMES, simulate
+from elicit_weigh.model import SCHEMES, ElicitationModel, simulate
 from elicit_weigh.model.parameters import CHOICES
-from elicit_weigh.visualization.app.lab import lab
+from elicit_weigh.visualization.app.lab import lab, sentence
 from elicit_weigh.visualization.app.lab_model import KEPT_STEPS, LabModel
 from elicit_weigh.visualization.app.setting import from_link, to_link
 
@@ -55,6 +58,23 @@ def test_any_setting_survives_its_link_and_draws(setting):
 def test_links_cannot_pass_the_limits_or_name_a_file(query, words):
     with pytest.raises(ValueError, match=words):
         from_link(query)
+
+
+def test_the_pull_is_blamed_only_for_pools_between_the_truth_and_a_half():
+    assert "towards 50%" in sentence(LabModel(1, truth=0.9))
+    overshoot = LabModel(1, truth=0.45, network="ring", conformity=0)
+    overshoot.agents.set("vote", 18)
+    overshoot.step()
+    assert sentence(overshoot).endswith("no pool caught the truth.")
+
+
+def test_a_stock_solara_viz_page_takes_the_model():
+    controls = ModelCreator(
+        solara.reactive(ElicitationModel()), {"n_experts": Slider("n", 5, 1, 9)}
+    )
+    _, page = solara.render(controls, handle_error=False)
+    assert page.find(label="n").widget.v_model == 5
+    assert ElicitationModel(rng="42", scenario=None).seed == 42  # as its Reset button calls it
 
 
 def test_long_play_forgets_rows_but_not_the_score():

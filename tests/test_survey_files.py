@@ -52,6 +52,8 @@ def with_columns(heading, *cells):
         WIDE.replace("-", " – ").replace("\n", "\r\n").encode("cp1252"),
         "Week 3\nExported,today\n\n" + WIDE + ",,\n",
         WIDE.replace("%", ""),
+        "Class of,2027\n" + LONG,
+        WIDE.replace("name", "ID").replace("Ann", "17").replace("Zoë", "18").replace("Cy", "19"),
         WIDE + "Average,45%,12%\n",
         LONG.replace("Cy,Snow?,.05", "Ｃy.,Snow?,０.05"),
         WIDE.replace("name", "Who are you?"),

@@ -23,6 +23,7 @@ ROLES = {
     "expert": [
         f"({PERSON})s?(name)?|(whatisyour|your)?(full|nick)?name",
         f"({PERSON})(id|number|no)|username",
+        "id",
     ],
     "question": ["questions?(id|name|text)?", "item|claim|statement"],
     "probability": [
@@ -42,7 +43,7 @@ ROLES = {
 }
 NO_QUESTION = re.compile(
     r"(any|other|further|additional|your|optional)*(comments?|feedback|remarks?|notes?)(optional)?"
-    r"|(response|submission)?id|unnamed\d+|index|row|(total)?(score|points)|age|gender|year|group|class|section"
+    r"|(response|submission)id|unnamed\d+|index|row|(total)?(score|points)|age|gender|year|group|class|section"
     r"|start(date|time)|status|ipaddress|progress|duration(inseconds)?|finished|location(lat|long)itude"
 )
 CLOCK = r"\d+[-/.]\d+[-/.]\d+,?[ T](?!00:00:00$)\d+:\d\d.*"
@@ -157,7 +158,7 @@ def _header_row(grid: pd.DataFrame) -> int:
     top = grid.head(50).iloc[:, min(1, grid.shape[1] - 1) :]  # a header's corner may be blank
     numbers = ~np.isnan(parse(pd.Series(top.to_numpy().ravel())).low).reshape(top.shape)
     filled = (top != "").sum(axis=1).to_numpy()
-    full = filled >= filled.max() / 2
+    full = filled > filled.max() / 2
     last = int(np.append((numbers.any(axis=1) & full)[:-1], True).argmax())
     if grid.shape[1] == 1:
         return int(grid.index[max(last - 1, 0)])

@@ -41,6 +41,11 @@ def core():
         speed_up(
             f"`step()` against `PlainMesaModel`, {n:,} experts", *np.divide(times, count), goal
         )
+    plain, ours = PlainMesaModel(200), ElicitationModel(1)
+    times = seconds(partial(steps, plain, 200), lambda: [steps(ours, 1) for _ in range(200)])
+    speed_up(
+        "The same at 200 experts, reading the table after every step", *np.divide(times, 200), 2
+    )
     ours = ElicitationModel(1, n_experts=2000, network="small_world")
     plain = PlainMesaModel(2000, graph=ours.graph, talk_rounds=5)
     times = seconds(partial(steps, plain, 120), partial(steps, ours, 120))
@@ -85,6 +90,7 @@ def sweeps():
     speed_up(
         "`sweep` against `batch_run`, 200 panels × 2,000 questions, files included", *times, 50
     )
+    plain, alone = times[0] / 200, {}
     for length, panels, goal in (("long", 3000, 1.7), ("short", 20, 0.9)):
         with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
             print(plan.format(panels, 2000), file=file, flush=True)
@@ -92,6 +98,11 @@ def sweeps():
                 *(partial(command, "sweep", file.name, "--jobs", j) for j in "12"), repeats=1
             )
         speed_up(f"Two jobs against one, {length} sweep", *times, goal)
+        alone[panels * len(means)] = times[0]
+    per_panel = np.ptp(list(alone.values())) / np.ptp(list(alone))
+    speed_up(
+        "`sweep` against `batch_run` per panel, start-up and figures aside", plain, per_panel, 100
+    )
 
     setup = (
         f"import sys; sys.path.append({str(Path(__file__).parent)!r}); from bench_surface import *"

@@ -47,11 +47,9 @@ def sentence(model: LabModel) -> str:
         words += f", and {'every' if hits else 'no'} pool caught the truth"
     else:
         words += f", and {len(hits)} of the {len(schemes)} pools caught the truth"
-    inside = all(
-        row[f"upper_{s}"] <= model.truth if model.truth > 0.5 else row[f"lower_{s}"] > model.truth
-        for s in schemes
-    )
-    if inside and not hits and model.parameters.rule == "linear" and n > 9:
+    low, high = sorted((model.truth, 0.5))
+    pulled = all(row[f"lower_{s}"] < high and row[f"upper_{s}"] > low for s in schemes)
+    if pulled and not hits and model.parameters.rule == "linear" and n > 9:
         words += ", since wrong votes pull an average towards 50%"
     return words + "."
 
