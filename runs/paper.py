@@ -173,7 +173,7 @@ def _beyond(effort: Effort, out: Path) -> list[str]:
     ]
     report.heading(f"Beyond the talk: rules by weights, at {report.setting_name(Parameters())}")
     report.say(
-        f"The same votes under each, over {effort.panels:,} panels of {effort.questions:,} questions. "
+        f"The same votes, over {effort.panels:,} panels of {effort.questions:,} questions. "
         "A cell has the mean finite KL, (the share infinite) and the hit rate."
     )
     for errors, rows in summary.groupby("errors", sort=False):
