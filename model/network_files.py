@@ -78,9 +78,10 @@ def _name_columns(grid: pd.DataFrame) -> pd.DataFrame:
             continue
         if len(cells[found["source"]]) == 1 and (grid == cells[found["source"]]).sum().sum() > 1:
             break  # u and v are nodes here, not headings
-        if cells[grid.columns[0]] == "#":  # "# source target", split at the spaces
-            found = {name: column - 1 for name, column in found.items()}
         below = _without_comments(grid.loc[row + 1 :])
+        # In "# source target", split at the spaces, each heading is one place too far right.
+        if cells[grid.columns[0]] == "#" and not any(below.iloc[:, -1]):
+            found = {name: column - 1 for name, column in found.items()}
         unnamed = [column for column in cells if column not in found.values()]
         if "weight" not in found and len(unnamed) == 1 and unnamed[0] > found["target"]:
             _refuse_unnamed_weights(below[unnamed[0]], cells[unnamed[0]])

@@ -1,5 +1,6 @@
 """Many questions at once: the Mesa model's rows, without stepping it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,7 +51,7 @@ def simulate_columns(
     rounds, schemes = parameters.rounds, parameters.schemes
     truths = np.empty((questions, rounds))
     pooled = np.empty((2, len(schemes), questions, rounds))
-    opinion: Columns = {}
+    opinion: Columns = defaultdict(lambda: np.empty((questions, rounds)))
     for block in blocks(experiment, questions, block_size):
         truths[block] = experiment.truths[:, None]
         for round_ in range(rounds):
@@ -58,7 +59,7 @@ def simulate_columns(
                 experiment.talk()
             pooled[..., block, round_] = np.swapaxes(experiment.aggregator.pool(), 1, 2)
             for name, shares in experiment.opinion().items():
-                opinion.setdefault(name, np.empty(truths.shape))[block, round_] = shares
+                opinion[name][block, round_] = shares
 
     columns = Scoreboard(parameters).score(truths.ravel(), pooled.reshape(2, len(schemes), -1))
     return columns | {name: shares.ravel() for name, shares in opinion.items()}

@@ -1,72 +1,24 @@
 """The command line. Each command imports its work when it runs, so that --help is quick."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from elicit_weigh.model.checks import as_number, check_probabilities, check_whole
-from elicit_weigh.model.parameters import Parameters, allowed
-from elicit_weigh.model.plugins import load_plugin
+from elicit_weigh.model.checks import check_probabilities, check_whole
+from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
+from elicit_weigh.runs.options import (
+    count_option,
+    given,
+    out_option,
+    parameter_options,
+    plugin_option,
+    questions_option,
+    seed_option,
+)
 from elicit_weigh.runs.output import copy_examples, manifest, new_folder
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-
-
-def count_option(name: str, default: Any, help: str) -> Decorator:
-    return click.option(name, type=as_number, default=default, metavar="N", help=help)
-
-
-def parameter_options(*names: str) -> Decorator:
-    """A flag for each named parameter, from its declaration."""
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for name in reversed(names):
-            field = Parameters.model_fields[name]
-            default = ",".join(field.default) if name == "schemes" else field.default
-            values = allowed(name).replace("a networkx graph, ", "")
-            text = f"{field.description} {values[0].upper()}{values[1:]}."
-            text += f" [default: {default}]" if default else ""
-            kind = str if name in ("competencies", "network") else as_number
-            flag = "--" + name.replace("_", "-")
-            command = click.option(flag, type=kind, metavar="VALUE", help=text)(command)
-        return command
-
-    return decorate
-
-
-def given(flags: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value is not None}
-
-
-def load_plugins(context: click.Context, option: click.Parameter, paths: Any) -> Any:
-    for path in paths:
-        load_plugin(path)
-    return paths
-
-
-seed_option = count_option(
-    "--seed", None, "Makes the run repeatable. Drawn and reported if left out."
-)
-questions_option = count_option("--questions", 1000, "Questions per panel.")
-out_option = click.option(
-    "--out",
-    type=Path,
-    metavar="FOLDER",
-    help="A new folder for the files. [default: under results/]",
-)
-plugin_option = click.option(
-    "--plugin",
-    "plugins",
-    type=Path,
-    multiple=True,
-    callback=load_plugins,
-    metavar="FILE.py",
-    help="Your own schemes, rules or kinds of expert.",
-)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -117,6 +117,15 @@ def test_settings_apply_at_once_and_the_link_restores_them(visit):
     expect(page.get_by_label("Seed")).to_have_value("1")
 
 
+def test_a_copied_link_has_the_seed_that_was_drawn(visit):
+    page = visit("n_experts=9")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy link")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    other = visit(page.evaluate("navigator.clipboard.readText()").partition("?")[2])
+    assert other.inner_html(".lab") == page.inner_html(".lab")
+
+
 def test_a_refused_change_says_so_and_is_undone(visit):
     page = visit()
     type_in(page, "Bins", "1")

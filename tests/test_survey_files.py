@@ -64,6 +64,7 @@ def with_columns(heading, *cells):
         ),
         with_columns("Do you have any comments?", "fun", "", "5"),
         with_columns("", "0", "1", "2"),
+        with_columns("#,Your age", "1,19", "2,22", "3,20"),
         WIDE.replace("\nAnn", '\nYour name,Will it rain?,Snow?\n"{""ImportId"":1}",x,y\nAnn'),
         "expert,question,lower,upper\nAnn,Rain?,60,70\nAnn,Snow?,10,30\nZoë,Rain?,50,75\nCy,Rain?,20,30\nCy,Snow?,0,10\n",
         workbook(

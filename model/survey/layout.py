@@ -43,8 +43,9 @@ ROLES = {
 }
 NO_QUESTION = re.compile(
     r"(any|other|further|additional|your|optional)*(comments?|feedback|remarks?|notes?)(optional)?"
-    r"|(response|submission)id|unnamed\d+|index|row|(total)?(score|points)|age|gender|year|group|class|section"
-    r"|start(date|time)|status|ipaddress|progress|duration(inseconds)?|finished|location(lat|long)itude"
+    r"|(whatis)?(your)?(age|gender|year|group|class|section)|(total)?(score|points)"
+    r"|(response|submission)id|unnamed\d+|index|row|start(date|time)|status|ipaddress|progress"
+    r"|duration(inseconds)?|finished|location(lat|long)itude"
 )
 CLOCK = r"\d+[-/.]\d+[-/.]\d+,?[ T](?!00:00:00$)\d+:\d\d.*"
 
@@ -118,8 +119,10 @@ def question_columns(sheet: Sheet) -> list[int]:
             continue
         typed = parse(cells)
         filled, numbers = cells[~typed.blank], ~np.isnan(typed.low)
-        if filled.empty or (not heading and column == min(sheet.headings) and numbers.all()):
-            continue  # nobody answered, or it is the row numbers that pandas and R write
+        if filled.empty or (
+            not heading_key(heading) and column == min(sheet.headings) and numbers.all()
+        ):
+            continue  # nobody answered, or it is the row numbers, under a blank or #
         if (
             re.search(r"\b(comments?|feedback)\b", heading.lower())
             and numbers.sum() <= len(filled) / 2

@@ -6,24 +6,18 @@ from typing import Any
 
 import solara
 import solara.lab
-from mesa.visualization.solara_viz import ModelController
-from mesa.visualization.utils import force_update, update_counter
 
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.visualization.app.controls import Controls, Entry, Values, in_labels
-from elicit_weigh.visualization.app.lab import lab
 from elicit_weigh.visualization.app.lab_model import LabModel
 from elicit_weigh.visualization.app.lessons import Lessons
-from elicit_weigh.visualization.app.network_picture import network_picture
+from elicit_weigh.visualization.app.run_controls import RunControls
 from elicit_weigh.visualization.app.setting import from_link, to_link
-from elicit_weigh.visualization.app.stage import stage
-from elicit_weigh.visualization.app.widgets import CopyLink, Download, Problem, component, png
+from elicit_weigh.visualization.app.tabs import Downloads, Lab, Weights
+from elicit_weigh.visualization.app.widgets import CopyLink, Problem, component
 from elicit_weigh.visualization.app.your_class import YourClass
-from elicit_weigh.visualization.run_figures import kl_by_step, weights_by_competency
 
 STYLE = Path(__file__).with_name("page.css").read_text()
-PAUSES = {"slow": 1500, "medium": 400, "fast": 50}  # milliseconds between steps
-LONG_RUN = 1000
 
 
 @component
@@ -55,7 +49,6 @@ def Page() -> None:
     def stop_on_leaving() -> Callable[[], None]:
         return lambda: setattr(model.value, "running", False)  # or Play would outlive the page
 
-    solara.use_effect(lambda: None if router.search else open_link(link), [router.search])
     solara.use_effect(stop_on_leaving, [])
     problem = refusal[1] if refusal[0] == link else link_problem
 
@@ -87,7 +80,7 @@ def Page() -> None:
                         outlined=True,
                         small=True,
                     )
-                    CopyLink()
+                    CopyLink(query=link)
             with solara.lab.Tabs(value=tab):
                 for name in ("Lab", "Weights", "Your class", "Downloads"):
                     solara.lab.Tab(name)
@@ -102,85 +95,6 @@ def Page() -> None:
 def Layout(children: list[Any]) -> None:
     """Takes the place of Solara's own frame around the page."""
     solara.Div(children=children)
-
-
-@component
-def RunControls(model: solara.Reactive[LabModel], parameters: Values) -> None:
-    speed = solara.use_reactive("fast")
-    pause = solara.use_reactive(PAUSES[speed.value])
-    every_step, threads = solara.use_reactive(1), solara.use_reactive(False)  # Mesa needs reactives
-
-    def run_long() -> None:
-        started = model.value
-        goal = (started.question + started.finished + LONG_RUN) * started.parameters.rounds - 1
-        while started.steps_taken < goal and model.value is started and started.running:
-            started.step()
-            if (goal - started.steps_taken) % 500 == 0:
-                force_update()
-
-    long_run = solara.lab.use_task(run_long, dependencies=None)
-    with solara.Div(classes=["run"]):
-        ModelController(
-            model,
-            model_parameters=parameters,
-            play_interval=pause,
-            render_interval=every_step,
-            use_threads=threads,
-        )
-        solara.Button(
-            f"Run {LONG_RUN:,} questions",
-            long_run,
-            color="primary",
-            outlined=True,
-            loading=long_run.pending,
-            disabled=long_run.pending,
-        )
-        solara.Select("Speed", list(PAUSES), speed, dense=True)
-
-
-@component
-def Lab(model: LabModel) -> None:
-    update_counter.get()  # Mesa's controls count each step here, which draws this again
-    solara.HTML(unsafe_innerHTML=lab(model), classes=["lab"])
-
-
-@component
-def Weights(model: LabModel) -> None:
-    update_counter.get()
-    # Learned weights move with every question; as they settle, they are drawn less often.
-    asked = model.question if model.aggregator.learns else 0
-    asked -= asked % max(2 ** (asked.bit_length() - 3), 1)
-    figure = solara.use_memo(lambda: _weights_figure(model), [model, asked])
-    with solara.Column(classes=["sheet"]):
-        words = "Each mark is one expert. Random weights are drawn once per panel."
-        if model.aggregator.learns:
-            words += " The competencies are the true ones, and the weights are learned so far."
-        solara.Text(words)
-        solara.Image(figure, classes=["figure"])
-
-
-@component
-def Downloads(model: LabModel) -> None:
-    def drawn(draw: Callable[[LabModel], str]) -> bytes:
-        with model.lock:
-            return draw(model).encode()
-
-    with solara.Column(classes=["sheet"], align="start"):
-        solara.Text("The table and the KL figure cover the latest 6,000 steps or so.")
-        Download(
-            "Steps (CSV)", f"steps-seed-{model.seed}.csv", lambda: model.rows().to_csv().encode()
-        )
-        Download("KL by step (PNG)", "kl.png", lambda: png(lambda: kl_by_step(model.rows())))
-        Download("Weights (PNG)", "weights.png", lambda: _weights_figure(model))
-        Download("Votes and pools (SVG)", "votes.svg", lambda: drawn(stage))
-        if model.graph is not None:
-            Download("Network (SVG)", "network.svg", lambda: drawn(network_picture))
-
-
-def _weights_figure(model: LabModel) -> bytes:
-    with model.lock:
-        weights = model.aggregator.weights
-    return png(lambda: weights_by_competency(model.panel.competencies, weights))
 
 
 def _open(query: str | None, seed: int) -> tuple[Values, int, str]:

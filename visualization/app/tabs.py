@@ -1,0 +1,59 @@
+"""The tabs that show the running model."""
+
+from collections.abc import Callable
+
+import solara
+import solara.lab
+from mesa.visualization.utils import update_counter
+
+from elicit_weigh.visualization.app.lab import lab
+from elicit_weigh.visualization.app.lab_model import LabModel
+from elicit_weigh.visualization.app.network_picture import network_picture
+from elicit_weigh.visualization.app.stage import stage
+from elicit_weigh.visualization.app.widgets import Download, component, png
+from elicit_weigh.visualization.run_figures import kl_by_step, weights_by_competency
+
+
+@component
+def Lab(model: LabModel) -> None:
+    update_counter.get()  # Mesa's controls count each step here, which draws this again
+    solara.HTML(unsafe_innerHTML=lab(model), classes=["lab"])
+
+
+@component
+def Weights(model: LabModel) -> None:
+    update_counter.get()
+    # Learned weights move with every question; as they settle, they are drawn less often.
+    asked = model.question if model.aggregator.learns else 0
+    asked -= asked % max(2 ** (asked.bit_length() - 3), 1)
+    figure = solara.use_memo(lambda: _weights_figure(model), [model, asked])
+    with solara.Column(classes=["sheet"]):
+        words = "Each mark is one expert. Random weights are drawn once per panel."
+        if model.aggregator.learns:
+            words += " The competencies are the true ones, and the weights are learned so far."
+        solara.Text(words)
+        solara.Image(figure, classes=["figure"])
+
+
+@component
+def Downloads(model: LabModel) -> None:
+    def drawn(draw: Callable[[LabModel], str]) -> bytes:
+        with model.lock:
+            return draw(model).encode()
+
+    with solara.Column(classes=["sheet"], align="start"):
+        solara.Text("The table and the KL figure cover the latest 6,000 steps or so.")
+        Download(
+            "Steps (CSV)", f"steps-seed-{model.seed}.csv", lambda: model.rows().to_csv().encode()
+        )
+        Download("KL by step (PNG)", "kl.png", lambda: png(lambda: kl_by_step(model.rows())))
+        Download("Weights (PNG)", "weights.png", lambda: _weights_figure(model))
+        Download("Votes and pools (SVG)", "votes.svg", lambda: drawn(stage))
+        if model.graph is not None:
+            Download("Network (SVG)", "network.svg", lambda: drawn(network_picture))
+
+
+def _weights_figure(model: LabModel) -> bytes:
+    with model.lock:
+        weights = model.aggregator.weights
+    return png(lambda: weights_by_competency(model.panel.competencies, weights))
