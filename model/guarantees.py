@@ -70,6 +70,11 @@ def miss_probability(
     return min(weighted_miss(p, voices, n_bins, split), 1.0)
 
 
+def methods_for(n_experts: int) -> tuple[str, ...]:
+    """The methods that can take an equally weighted panel of this size."""
+    return METHODS if n_experts <= MAX_EXACT else BOUNDS
+
+
 def panel_size(target: float, competency: float, n_bins: int, method: str = "exact") -> int:
     """The smallest panel of equal experts that wins outright with at least the target chance.
 

@@ -12,6 +12,7 @@ from elicit_weigh.model.guarantees import (
     METHODS,
     UnreachableError,
     finest_bins,
+    methods_for,
     miss_probability,
     panel_size,
 )
@@ -39,7 +40,7 @@ def run_guarantee(parameters: Parameters, target: float, seed: int, out: Path) -
 
     report.heading(f"How many experts of competency {p:g} does a chance of {goal} take?")
     sizes = _answers(partial(panel_size, target, p, m), "experts", METHODS)
-    methods = METHODS if n <= MAX_EXACT else METHODS[1:]
+    methods = methods_for(n)
     report.heading(f"How fine can the bins be, for {n:,} such experts and {goal}?")
     report.say("If finer bins are harder to hit, so that each vote keeps its log-odds:")
     _answers(partial(finest_bins, target, p, n, measured_at=m), "bins", methods)

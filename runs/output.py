@@ -42,9 +42,14 @@ def new_folder(out: Path | None, command: str) -> Iterator[Path]:
         if not out.exists():
             out.parent.mkdir(parents=True, exist_ok=True)
             draft.rename(out)
-        print(f"\nWrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
+        print()
+        announce(out)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def announce(out: Path) -> None:
+    print(f"Wrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
 
 
 def copy_examples(folder: Path) -> None:

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from elicit_weigh.model.exact import MAX_EXACT
 from elicit_weigh.model.experiment import panel_competencies
-from elicit_weigh.model.guarantees import BOUNDS, METHODS, miss_probability
+from elicit_weigh.model.guarantees import methods_for, miss_probability
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.simulation import win_rates
 from elicit_weigh.model.streams import panel_seed
@@ -65,7 +64,7 @@ def plurality_record(
     parameters: Parameters, seed: int, panels: int, questions: int
 ) -> pd.DataFrame:
     """For each panel, the chances that equal-weight plurality misses, and how it did."""
-    methods = METHODS if parameters.n_experts <= MAX_EXACT else BOUNDS
+    methods = methods_for(parameters.n_experts)
     voting = parameters.model_copy(update={"schemes": ("uniform",), "network": "none"})
     records = []
     for panel in progress(range(panels), "Plurality"):

@@ -80,13 +80,17 @@ def pool_survey(
         return apply_scheme(compared, record.competencies, setting)
 
     rules = [rule] if key is None else list(RULES)
-    pools = {name: _pool(given, record, fold_weights(name), name, bins) for name in rules}
+    pools, whole_key_weights = {}, {}
+    for name in rules:
+        by_fold = fold_weights(name)
+        pools[name] = _pool(given, record, by_fold, name, bins)
+        whole_key_weights[name] = by_fold[-1].copy()  # a view would keep every fold in memory
     scores = {name: evidence.compare(pools[name], record) for name in rules if key is not None}
     if scheme == "auto":
         scheme = "optimal" if scores and scores[rule]["difference_high"] < 0 else "uniform"
     plain, weighted = pools[rule].swapaxes(0, 1)
     lower, upper = plain if scheme == "uniform" else weighted
-    tried = fold_weights(rule)[-1]
+    tried = whole_key_weights[rule]
     if key is None and compared == "optimal":
         weighted, tried = weighted * np.nan, tried * np.nan
 

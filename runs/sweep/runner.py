@@ -11,7 +11,7 @@ from tqdm import tqdm
 from elicit_weigh.model.network import describe_graph
 from elicit_weigh.model.plugins import added_entries
 from elicit_weigh.model.streams import resolve_seed
-from elicit_weigh.runs.output import manifest, versions
+from elicit_weigh.runs.output import announce, manifest, versions
 from elicit_weigh.runs.sweep import results, store
 from elicit_weigh.runs.sweep.plan import Plan
 from elicit_weigh.runs.sweep.work import Piece, Work
@@ -51,7 +51,7 @@ def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | No
             (out / store.PROGRESS).unlink()
     for setting, error in sorted(failures.items()):
         print(f"Failed: {describe(plan.labels(setting))}: {error}", file=sys.stderr)
-    print(f"Wrote {out}: {', '.join(sorted(file.name for file in out.glob('[!.]*')))}")
+    announce(out)
     return len(failures)
 
 
