@@ -15,9 +15,9 @@ from .aggregation.weights import weigh as weigh
 from .elicitation import ElicitationModel as ElicitationModel
 from .extra import PARAMETERS as PARAMETERS
 from .extra import Parameter as Parameter
-from .networks.files import read_network as read_network
 from .networks.topologies import TOPOLOGIES as TOPOLOGIES
 from .parameters import Parameters as Parameters
+from .reading.networks import read_network as read_network
 from .simulation import simulate as simulate
 from .survey.from_files import pool_survey as pool_survey
 from .theory.guarantees import miss_probability as miss_probability

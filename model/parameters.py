@@ -15,7 +15,7 @@ from elicit_weigh.model.checks import MAX_EXPERTS, refusal
 from elicit_weigh.model.declarations import CHOICES, Declared, allowed, fields
 from elicit_weigh.model.extra import PARAMETERS, extra_defaults
 from elicit_weigh.model.networks import topologies
-from elicit_weigh.model.networks.source import find_source
+from elicit_weigh.model.reading.source import find_source
 
 
 class Parameters(Declared):
@@ -103,7 +103,7 @@ class Parameters(Declared):
         if value is None or (isinstance(value, str) and value in names):
             return value or "none"
         if isinstance(value, str | os.PathLike) and find_source(value):
-            from elicit_weigh.model.networks.files import read_network  # pandas is slow to load
+            from elicit_weigh.model.reading.networks import read_network  # pandas is slow to load
 
             value = read_network(value)
         if not isinstance(value, nx.Graph):

@@ -6,7 +6,7 @@ A panel is a table with a row per question and a column per person, with NaN for
 import numpy as np
 from scipy.special import expit
 
-from elicit_weigh.model.survey.answers import Answers
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.survey.auto import learn
 from elicit_weigh.model.survey.key import Key
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.room.state import Question, State
-from elicit_weigh.model.survey.answers import Answers
 
 
 def private_answers(state: State, questions: Sequence[Question]) -> Answers:

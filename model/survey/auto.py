@@ -14,9 +14,9 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.extremising import stretch
 from elicit_weigh.model.aggregation.pooling import weighted_median
-from elicit_weigh.model.survey.answers import Answers
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.standing import records, weightings
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import TIE, Floats
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.extremising import stretch
 from elicit_weigh.model.survey import auto
-from elicit_weigh.model.survey.answers import Answers
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, Choice
 from elicit_weigh.model.survey.evidence import FEWEST_KEY_QUESTIONS
 from elicit_weigh.model.survey.key import Key

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from elicit_weigh.model.checks import refusal, suggestion
+from elicit_weigh.model.reading.survey.answers import read_answers
+from elicit_weigh.model.reading.survey.lookups import read_key, read_weights
+from elicit_weigh.model.reading.survey.proposal import propose
+from elicit_weigh.model.reading.survey.reading import Corrections, Names, Reading
+from elicit_weigh.model.reading.survey.sheet import Source, read_sheet
 from elicit_weigh.model.survey.choices import weight_names
 from elicit_weigh.model.survey.pooling import Survey, pool_answers
-from elicit_weigh.model.survey.reading.answers import read_answers
-from elicit_weigh.model.survey.reading.lookups import read_key, read_weights
-from elicit_weigh.model.survey.reading.proposal import propose
-from elicit_weigh.model.survey.reading.reading import Corrections, Names, Reading
-from elicit_weigh.model.survey.reading.sheet import Source, read_sheet
 
 EXAMPLE = Path(__file__).parent / "example"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.model.survey.answers import Answers
+from elicit_weigh.model.aggregation.answers import Answers
 
 FEWEST_FOLDS, MOST_FOLDS = 5, 20
 AFFORDABLE_ANSWERS = 2_000_000  # to learn from, over all folds

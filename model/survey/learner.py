@@ -6,13 +6,13 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.agents.competency import log_odds
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import apply_rule
 from elicit_weigh.model.aggregation.profile import Profile
 from elicit_weigh.model.aggregation.weights import Setting, apply_scheme, normalise
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.survey import auto
-from elicit_weigh.model.survey.answers import Answers
 from elicit_weigh.model.survey.choices import AUTO, Choice
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.record import TrackRecord

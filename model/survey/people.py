@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.model.survey.answers import Answers
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.survey.choices import Choice
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.learner import Learner

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import RULES
 from elicit_weigh.model.survey import evidence, explanation
-from elicit_weigh.model.survey.answers import Answers
 from elicit_weigh.model.survey.assumptions import check_assumptions
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, TALK, Choice, choose
 from elicit_weigh.model.survey.key import Key, folds

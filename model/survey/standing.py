@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.model.survey.answers import Answers
+from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.survey.key import Key
 
 AVERAGE_ANSWERS = 4  # everyone's record starts with this many, so a short one counts for less

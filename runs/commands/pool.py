@@ -64,10 +64,10 @@ def _pairs(context: click.Context, option: click.Parameter, entries: Any) -> dic
 @out_option
 def pool(answers: Path, key: Path | None, plugins: Any, out: Path | None, **options: Any) -> None:
     """Pool a real class's or panel's answers, from CSV, TSV or XLSX."""
+    from elicit_weigh.model.reading.survey.proposal import propose
+    from elicit_weigh.model.reading.survey.reading import Corrections
+    from elicit_weigh.model.reading.survey.sheet import read_sheet
     from elicit_weigh.model.survey.from_files import pool_reading
-    from elicit_weigh.model.survey.reading.proposal import propose
-    from elicit_weigh.model.survey.reading.reading import Corrections
-    from elicit_weigh.model.survey.reading.sheet import read_sheet
     from elicit_weigh.runs.reports import terminal
     from elicit_weigh.runs.reports.pool import report_survey
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from elicit_weigh.model.checks import check_whole
-from elicit_weigh.model.networks.source import find_source
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.reading.source import find_source
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.commands.options import (
     count_option,

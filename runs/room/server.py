@@ -16,8 +16,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from elicit_weigh.model.files.tables import load
-from elicit_weigh.model.room.reading import read_questions
+from elicit_weigh.model.reading.questions import read_questions
+from elicit_weigh.model.reading.tables import load
 from elicit_weigh.model.room.room import MOST_STUDENTS, Room
 from elicit_weigh.runs.room.addresses import (
     EVERYWHERE,

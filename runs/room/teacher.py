@@ -11,9 +11,9 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from elicit_weigh.model.checks import as_number, check_choice
-from elicit_weigh.model.files.tables import Upload
+from elicit_weigh.model.reading.questions import MOST_BYTES, read_questions
+from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.model.room.export import file_content, file_names
-from elicit_weigh.model.room.reading import MOST_BYTES, read_questions
 from elicit_weigh.model.room.room import Room
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
 from elicit_weigh.runs.room.guards import address_of, read_body

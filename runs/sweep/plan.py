@@ -7,11 +7,11 @@ from typing import Any
 
 from elicit_weigh.model.checks import check_choice, check_whole, refusal, suggestion
 from elicit_weigh.model.declarations import CHOICES, fields
-from elicit_weigh.model.files.tables import load
-from elicit_weigh.model.files.toml import read_toml
-from elicit_weigh.model.networks.files import read_network
-from elicit_weigh.model.networks.source import find_source
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.reading.networks import read_network
+from elicit_weigh.model.reading.source import find_source
+from elicit_weigh.model.reading.tables import load
+from elicit_weigh.model.reading.toml import read_toml
 from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.grid import cell, expand

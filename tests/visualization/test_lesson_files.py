@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from conftest import ROOT
 
-from elicit_weigh.model.files.tables import Upload, load
+from elicit_weigh.model.reading.tables import Upload, load
 from elicit_weigh.visualization.course.catalogue import Entry, Week, read_folder
 from elicit_weigh.visualization.course.layout import course_html
 from elicit_weigh.visualization.course.lesson import read_lesson

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import solara
 
-from elicit_weigh.model.survey.reading.reading import ROLES, Corrections, Reading
-from elicit_weigh.model.survey.reading.sheet import letter, span
+from elicit_weigh.model.reading.survey.reading import ROLES, Corrections, Reading
+from elicit_weigh.model.reading.survey.sheet import letter, span
 from elicit_weigh.visualization.app.widgets import Menu, component
 
 SCALE_NAMES = {

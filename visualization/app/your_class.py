@@ -6,13 +6,13 @@ from typing import TypeVar
 import solara
 
 from elicit_weigh.model.checks import check_choice
-from elicit_weigh.model.files.tables import Upload, load
+from elicit_weigh.model.reading.survey.proposal import propose
+from elicit_weigh.model.reading.survey.reading import Corrections
+from elicit_weigh.model.reading.survey.sheet import Sheet, read_sheet
+from elicit_weigh.model.reading.tables import Upload, load
 from elicit_weigh.model.survey.choices import rule_names, weight_names
 from elicit_weigh.model.survey.from_files import EXAMPLE, pool_reading
 from elicit_weigh.model.survey.pooling import Survey
-from elicit_weigh.model.survey.reading.proposal import propose
-from elicit_weigh.model.survey.reading.reading import Corrections
-from elicit_weigh.model.survey.reading.sheet import Sheet, read_sheet
 from elicit_weigh.visualization.app.class_reading import HowItWasRead, in_page_words
 from elicit_weigh.visualization.app.class_results import Results
 from elicit_weigh.visualization.app.widgets import FilePicker, Menu, Problem, component

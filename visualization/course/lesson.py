@@ -6,9 +6,9 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from elicit_weigh.model.checks import check_choice, suggestion
-from elicit_weigh.model.files.tables import Upload
-from elicit_weigh.model.files.toml import read_toml, toml_text
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.toml import read_toml, toml_text
 from elicit_weigh.model.results.cautions import broken_assumptions
 from elicit_weigh.visualization.setting import check_setting, to_link
 

@@ -5,7 +5,7 @@ import pytest
 from rooms import new_room, play
 
 from elicit_weigh.model import pool_survey
-from elicit_weigh.model.files.tables import Upload
+from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.model.room.export import file_content, file_names
 from elicit_weigh.model.room.likeness import panel_like
 from elicit_weigh.model.room.review import TOO_FEW, Review
