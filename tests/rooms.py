@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from browsing import COMMAND
 
-from elicit_weigh.model.room.room import Room
-from elicit_weigh.model.room.state import Ballot
+from elicit_weigh.runs.room.room import Room
+from elicit_weigh.runs.room.state import Ballot
 
 
 def new_room(students=0, simulated=0, n_bins=10, truths=(), rng=1):

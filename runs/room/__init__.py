@@ -1,1 +1,1 @@
-"""`elicit-weigh room`: the server, and saved rooms."""
+"""`elicit-weigh room`: a live class as the panel. Its rules, results, server and pages."""

@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from elicit_weigh.model.room.room import Room
-from elicit_weigh.model.room.state import Ballot
-from elicit_weigh.model.room.tally import Standing, standings
+from elicit_weigh.runs.room.room import Room
+from elicit_weigh.runs.room.state import Ballot
+from elicit_weigh.runs.room.tally import Standing, standings
 
 HEARTBEAT = 8  # seconds; a phone that hears nothing for much longer knows that it is cut off
 

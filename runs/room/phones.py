@@ -9,11 +9,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from elicit_weigh.model.room.room import MOST_STUDENTS
-from elicit_weigh.model.room.state import Ballot, Student
 from elicit_weigh.runs.room.guards import RateLimit, address_of, read_body
 from elicit_weigh.runs.room.live import Live
-from elicit_weigh.visualization.room.phone import PAGE, phone_view
+from elicit_weigh.runs.room.phone import PAGE, phone_view
+from elicit_weigh.runs.room.room import MOST_STUDENTS
+from elicit_weigh.runs.room.state import Ballot, Student
 
 COOKIE, HALF_A_YEAR = "elicit-weigh-phone", 183 * 24 * 3600
 

@@ -18,7 +18,6 @@ from starlette.staticfiles import StaticFiles
 
 from elicit_weigh.model.reading.questions import read_questions
 from elicit_weigh.model.reading.tables import load
-from elicit_weigh.model.room.room import MOST_STUDENTS, Room
 from elicit_weigh.runs.room.addresses import (
     EVERYWHERE,
     LOOPBACK,
@@ -28,11 +27,12 @@ from elicit_weigh.runs.room.addresses import (
 )
 from elicit_weigh.runs.room.guards import HEADERS
 from elicit_weigh.runs.room.live import Live
+from elicit_weigh.runs.room.phone import STATIC
 from elicit_weigh.runs.room.phones import Phones
+from elicit_weigh.runs.room.room import MOST_STUDENTS, Room
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.teacher import Teacher
 from elicit_weigh.runs.server import listen, web_address
-from elicit_weigh.visualization.room.phone import STATIC
 
 DEFAULT_BINS = 10
 

@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from elicit_weigh.model.room.room import Room
-from elicit_weigh.model.room.state import Event
 from elicit_weigh.runs.output import holds_something
+from elicit_weigh.runs.room.room import Room
+from elicit_weigh.runs.room.state import Event
 
 FILE, FORMAT = "room.sqlite", 1
 

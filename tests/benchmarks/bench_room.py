@@ -15,7 +15,7 @@ from browsing import chromium
 from measure import duration, row, target
 from rooms import Client, new_room, play, serving_room
 
-from elicit_weigh.model.room.review import Review
+from elicit_weigh.runs.room.review import Review
 from elicit_weigh.runs.room.store import open_room
 
 PHONES, EARLIER_QUESTIONS = 500, 10

@@ -17,8 +17,8 @@ from rooms import Client, new_room, serving_room
 from elicit_weigh.runs.room import guards
 from elicit_weigh.runs.room.addresses import reachable_hosts, who_can_reach
 from elicit_weigh.runs.room.live import Live
+from elicit_weigh.runs.room.phone import STATIC
 from elicit_weigh.runs.room.teacher import ACTIONS, Teacher
-from elicit_weigh.visualization.room.phone import STATIC
 
 
 @pytest.fixture(scope="module")

@@ -6,11 +6,11 @@ import pytest
 from conftest import ROOT
 from rooms import play, vote
 
-from elicit_weigh.model.room.export import file_content, file_names
-from elicit_weigh.model.room.tally import standings
 from elicit_weigh.runs.room import server
+from elicit_weigh.runs.room.export import file_content, file_names
+from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.store import open_room
-from elicit_weigh.visualization.room.projector import Projector
+from elicit_weigh.runs.room.tally import standings
 
 STORED = ROOT / "tests" / "stored" / "room-format-1"
 

@@ -3,7 +3,7 @@
 from math import comb, perm
 
 from elicit_weigh.model.reading.tables import match_key
-from elicit_weigh.model.room.state import State
+from elicit_weigh.runs.room.state import State
 
 # With ten bins, neither size can give a share that lies between two bins.
 SMALL_SAMPLE, LARGE_SAMPLE = 9, 99

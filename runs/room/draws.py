@@ -6,15 +6,15 @@ import numpy as np
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.networks.seating import build_graph
-from elicit_weigh.model.room.questions import (
+from elicit_weigh.model.streams import stream
+from elicit_weigh.runs.room.questions import (
     LARGE_SAMPLE,
     SMALL_SAMPLE,
     URN_QUESTION,
     URNS,
     unasked,
 )
-from elicit_weigh.model.room.state import Event, Sample, State, Votes, voted
-from elicit_weigh.model.streams import stream
+from elicit_weigh.runs.room.state import Event, Sample, State, Votes, voted
 
 DEGREE, REWIRING = 4, 0.1
 COPYING = 0.5  # the chance that a simulated student takes a neighbour's vote

@@ -6,10 +6,10 @@ from rooms import new_room, play
 
 from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.tables import Upload
-from elicit_weigh.model.room.export import file_content, file_names
-from elicit_weigh.model.room.likeness import panel_like
-from elicit_weigh.model.room.review import TOO_FEW, Review
-from elicit_weigh.model.room.tally import OPTIMAL, UNIFORM, pool_question, standings
+from elicit_weigh.runs.room.export import file_content, file_names
+from elicit_weigh.runs.room.likeness import panel_like
+from elicit_weigh.runs.room.review import TOO_FEW, Review
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, pool_question, standings
 
 
 def answers(votes, second=None, questions=7):

@@ -11,7 +11,7 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooler import Pooler
 from elicit_weigh.model.aggregation.weights import Setting, apply_schemes
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.room.state import Question, State, Votes
+from elicit_weigh.runs.room.state import Question, State, Votes
 
 TALK = Parameters()  # the talk's schemes and its pooling rule
 UNIFORM, OPTIMAL = TALK.schemes.index("uniform"), TALK.schemes.index("optimal")

@@ -8,7 +8,7 @@ import numpy as np
 
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.room.state import Question, State
+from elicit_weigh.runs.room.state import Question, State
 
 
 def private_answers(state: State, questions: Sequence[Question]) -> Answers:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.room.draws import DEGREE, REWIRING
-from elicit_weigh.model.room.review import Review
-from elicit_weigh.model.room.state import Question
-from elicit_weigh.model.room.tally import Records
+from elicit_weigh.runs.room.draws import DEGREE, REWIRING
+from elicit_weigh.runs.room.review import Review
+from elicit_weigh.runs.room.state import Question
+from elicit_weigh.runs.room.tally import Records
 
 
 def panel_like(review: Review) -> dict[str, Any]:

@@ -3,10 +3,10 @@ import re
 import pytest
 from rooms import cast, new_room, play
 
-from elicit_weigh.model.room.state import Sample
-from elicit_weigh.model.room.tally import standings
-from elicit_weigh.visualization.room.phone import phone_view
-from elicit_weigh.visualization.room.projector import Projector, lab_query
+from elicit_weigh.runs.room.phone import phone_view
+from elicit_weigh.runs.room.projector import Projector, lab_query
+from elicit_weigh.runs.room.state import Sample
+from elicit_weigh.runs.room.tally import standings
 from elicit_weigh.visualization.setting import from_link
 
 STAGES = ["voting", "closed", "conferring", "closed", "votes", "pools", "truth"]

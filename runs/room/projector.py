@@ -14,18 +14,18 @@ from elicit_weigh.model.networks.topologies import TOPOLOGIES
 from elicit_weigh.model.results.scoring import TRACE, distance, score
 from elicit_weigh.model.results.summary import finite_mean
 from elicit_weigh.model.results.wording import decimals_apart, kl_with_share
-from elicit_weigh.model.room.export import file_names
-from elicit_weigh.model.room.likeness import panel_like
-from elicit_weigh.model.room.questions import sources
-from elicit_weigh.model.room.review import Review, conferring, talk_in_words
-from elicit_weigh.model.room.room import NETWORKS
-from elicit_weigh.model.room.state import Question, State
-from elicit_weigh.model.room.tally import TALK, Pooled, pool_question, scored
 from elicit_weigh.model.survey.explanation import probability
+from elicit_weigh.runs.room.export import file_names
+from elicit_weigh.runs.room.likeness import panel_like
+from elicit_weigh.runs.room.phone import STATIC, bin_names
+from elicit_weigh.runs.room.questions import sources
+from elicit_weigh.runs.room.review import Review, conferring, talk_in_words
+from elicit_weigh.runs.room.room import NETWORKS
+from elicit_weigh.runs.room.state import Question, State
+from elicit_weigh.runs.room.tally import TALK, Pooled, pool_question, scored
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 from elicit_weigh.visualization.pictures.stage import responsive_stage
-from elicit_weigh.visualization.room.phone import STATIC, bin_names
 from elicit_weigh.visualization.setting import MAX_EDGES, to_link
 
 PAGE = (STATIC / "teacher.html").read_text(encoding="utf-8")

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.room.state import Question, State, Student
-from elicit_weigh.model.room.tally import Standing
 from elicit_weigh.model.survey.explanation import probability
+from elicit_weigh.runs.room.state import Question, State, Student
+from elicit_weigh.runs.room.tally import Standing
 
 STATIC = Path(__file__).with_name("static")
 PAGE = (STATIC / "phone.html").read_text(encoding="utf-8")

@@ -9,10 +9,10 @@ import numpy as np
 
 from elicit_weigh.model.checks import check_choice, check_whole
 from elicit_weigh.model.networks.topologies import FIXED_SIZE, TOPOLOGIES
-from elicit_weigh.model.room import draws
-from elicit_weigh.model.room.questions import sources
-from elicit_weigh.model.room.state import Ballot, Event, Question, State, voted
 from elicit_weigh.model.streams import resolve_seed
+from elicit_weigh.runs.room import draws
+from elicit_weigh.runs.room.questions import sources
+from elicit_weigh.runs.room.state import Ballot, Event, Question, State, voted
 
 MOST_STUDENTS, MOST_BINS, MOST_NICKNAME = 1000, 20, 24
 LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no words, and none looks like a digit

@@ -9,11 +9,11 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.results.scoring import distance, score
 from elicit_weigh.model.results.verdicts import clear_sign
-from elicit_weigh.model.room.export import private_answers
-from elicit_weigh.model.room.state import Question, State
-from elicit_weigh.model.room.tally import OPTIMAL, UNIFORM, Records, scored
 from elicit_weigh.model.survey.assumptions import assumptions_in_words
 from elicit_weigh.model.survey.pooling import pool_answers
+from elicit_weigh.runs.room.export import private_answers
+from elicit_weigh.runs.room.state import Question, State
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Records, scored
 
 FEWEST = 5  # questions; four alike in a row happen by luck one time in eight
 TOO_FEW = "Too few questions to tell."

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from rooms import cast, new_room, play, vote
 
-from elicit_weigh.model.room import room as rules
-from elicit_weigh.model.room.draws import fill_urn
-from elicit_weigh.model.room.questions import GAMES, sources
-from elicit_weigh.model.room.state import Ballot
-from elicit_weigh.model.room.tally import standings
+from elicit_weigh.runs.room import room as rules
+from elicit_weigh.runs.room.draws import fill_urn
+from elicit_weigh.runs.room.questions import GAMES, sources
+from elicit_weigh.runs.room.state import Ballot
+from elicit_weigh.runs.room.tally import standings
 
 
 def test_a_vote_can_change_until_it_closes_and_counts_once():

@@ -1,1 +1,0 @@
-"""The live room's two pages: the phone's and the projector's."""
