@@ -10,6 +10,7 @@ from elicit_weigh.model.survey.key import Key
 AVERAGE_ANSWERS = 4  # everyone's record starts with this many, so a short one counts for less
 SHARPNESS = (1, 2, 4, 8)  # how fast weight falls behind the leader
 PLACES = 16  # in the ranking, that cost as much weight as one standard deviation in the record
+MOST_WEIGHT, FEWEST_SHARES, MOST_SHARES = 1 / 8, 2, 12  # what one person may have
 
 
 def records(key: Key) -> tuple[Floats, Floats]:
@@ -33,7 +34,19 @@ def weightings(answers: Answers, record: Floats) -> Floats:
     for position in (scores, ranks / PLACES):
         behind = position - np.minimum.reduceat(position, answers.starts)[answers.question]
         shares += [answers.shares(np.exp(-sharpness * behind)) for sharpness in SHARPNESS]
-    return np.array(shares)
+    return np.array([bounded(answers, own) for own in shares])
+
+
+def bounded(answers: Answers, shares: Floats) -> Floats:
+    """Blend with equal shares until nobody has over an eighth, kept to 2 to 12 equal shares.
+
+    To be good at the key's questions may say little about the open ones.
+    """
+    equal, largest = 1 / answers.counts, np.maximum.reduceat(shares, answers.starts)
+    allowed = np.clip(MOST_WEIGHT, FEWEST_SHARES * equal, MOST_SHARES * equal)
+    kept = (allowed - equal) / (np.maximum(largest, allowed) - equal)
+    blended: Floats = kept[answers.question] * shares + ((1 - kept) * equal)[answers.question]
+    return blended
 
 
 def standardise(answers: Answers, values: Floats) -> Floats:
