@@ -81,3 +81,31 @@ def simulated_trials(kind, people, key_size, outcomes, count):
     for _ in range(count):
         table, truths = simulated_panel(kind, people, key_size + 100, outcomes, rng)
         yield table[:key_size], truths[:key_size], table[key_size:], truths[key_size:]
+
+
+UNLIKE = (
+    "one works out the key",
+    "three work out the key",
+    "the key has only unlikely events",
+    "the open questions are rare risks",
+)
+MISLED = "too cautious on the key alone"  # within the key's reach, so nothing can tell
+
+
+def unlike_trials(kind, people, key_size, count):
+    """Classes whose key misleads. On the open questions all are equally good, and unbiased."""
+    rng = np.random.default_rng(7)
+    for _ in range(count):
+        true, open_true = rng.normal(0, 1.5, (key_size, 1)), rng.normal(0, 1, (100, 1))
+        key = true + rng.normal(0, 0.8, (key_size, people))
+        if "out the key" in kind:
+            key[:, : 1 if kind.startswith("one") else 3] = true
+        elif "unlikely" in kind:  # which everyone overestimates; the open ones are likely
+            true, open_true = -3 - np.abs(true) / 3, np.abs(open_true)
+            key = true / 2 + rng.normal(0, 0.8, key.shape)
+        elif kind == MISLED:
+            key = key / 2
+        else:  # on the key, everyone is too bold
+            key, open_true = 1.5 * key, open_true - 11
+        table = open_true + rng.normal(0, 0.8, (100, people))
+        yield expit(key), expit(true[:, 0]), expit(table), expit(open_true[:, 0])

@@ -27,6 +27,8 @@ EVEN_ODDS_AT = 12  # with this many key questions, the plain average starts with
 DOUBT = 0.005  # keeps one "0%" or "100%" from outweighing everything else
 DIGITS = 12  # beyond these lies only rounding, which would spoil a unanimous answer
 
+Reach = tuple[float, float]  # the lowest and highest log-odds that a key speaks for
+
 
 @dataclass
 class Method:
@@ -34,6 +36,7 @@ class Method:
 
     record: Floats  # per expert
     trust: Floats  # per candidate; it sums to 1
+    reach: Reach
     key_weights: Floats  # each key answer's weight, by its author's record on the other questions
 
     def weights(self, answers: Answers) -> Floats:
@@ -46,7 +49,7 @@ class Method:
         weights = self._weightings(answers)
 
         def pooled(values: Floats) -> Floats:
-            tried = zip(self.trust, candidates(answers, values, weights), strict=True)
+            tried = zip(self.trust, candidates(answers, values, weights, self.reach), strict=True)
             mean: Floats = np.sum([np.tensordot(trust, pools) for trust, pools in tried], axis=0)
             return mean.round(DIGITS)
 
@@ -62,15 +65,16 @@ def learn(key: Key) -> Method:
     """Try each candidate on the key. No question is tried with weights that it shaped."""
     record, record_elsewhere = records(key)
     weights = weightings(key.answers, record_elsewhere)
-    tried = candidates(key.answers, key.answers.best, weights)
+    tried = candidates(key.answers, key.answers.best, weights, reach_of(key))
     fit = np.array([log_likelihood(pools, key) for pools in tried])
     trust = trust_in(fit, PLAIN, key)
-    return Method(record, trust, trust.sum(axis=(1, 2)) @ weights)
+    return Method(record, trust, reach_of(key), trust.sum(axis=(1, 2)) @ weights)
 
 
 def learn_factor(pools: Floats, key: Key) -> float:
     """The factor alone, for the rule `extremised`, from pools of the key's questions."""
-    fit = log_likelihood(stretch(pools, FACTORS[:, None]), key)
+    factors = within_reach(FACTORS[:, None], pools, reach_of(key))
+    fit = log_likelihood(stretch(pools, factors), key)
     return mean_factor(trust_in(fit, PLAIN[-1], key))
 
 
@@ -87,7 +91,7 @@ def trust_in(fit: Floats, plain: int | tuple[int, ...], key: Key) -> Floats:
     return trust / float(trust.sum())
 
 
-def candidates(answers: Answers, values: Floats, weights: Floats) -> Iterator[Floats]:
+def candidates(answers: Answers, values: Floats, weights: Floats, reach: Reach) -> Iterator[Floats]:
     """For each weighting in turn, its pools as (kind of average, factor, question)."""
     log_odds = logit(softened(answers, values)).clip(-1000, 1000)
 
@@ -98,7 +102,28 @@ def candidates(answers: Answers, values: Floats, weights: Floats) -> Iterator[Fl
 
     for shares, median in zip(weights, medians, strict=True):
         averages = [answers.total(shares * values), expit(answers.total(shares * log_odds)), median]
-        yield stretch(np.round(averages, DIGITS)[:, None], FACTORS[:, None])
+        pools = np.round(averages, DIGITS)[:, None]
+        yield stretch(pools, within_reach(FACTORS[:, None], pools, reach))
+
+
+def reach_of(key: Key) -> Reach:
+    """From ½ out to the key's boldest plain average on each side. Certainty teaches no factor."""
+    log_odds = logit(key.answers.mean(key.answers.best))
+    log_odds = log_odds[np.isfinite(log_odds)]
+    return log_odds.min(initial=0), log_odds.max(initial=0)
+
+
+def within_reach(factor: Floats | float, pools: Floats, reach: Reach) -> Floats:
+    """The factor for each pool. One beyond the key's reach stays put, unless others overtake it.
+
+    >>> within_reach(2, expit(np.array([-9, -1.6, -0.5, 0.5])), reach=(-1, 0)).round(2).tolist()
+    [1.0, 1.25, 2.0, 1.0]
+    """
+    log_odds = logit(pools)
+    inside = log_odds.clip(*reach)
+    with np.errstate(invalid="ignore"):  # 0/0 at ½, which is always within reach
+        level_with_the_edge = factor * inside / log_odds
+    return np.where(inside == log_odds, factor, np.maximum(level_with_the_edge, 1))
 
 
 def softened(answers: Answers, values: Floats) -> Floats:

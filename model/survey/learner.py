@@ -55,18 +55,20 @@ class Learner:
             return self.method.pool(answers)
         weights = self.weights(answers, choice)
         factor = self.factor(choice) if choice.rule == "extremised" else 1.0
+        reach = auto.reach_of(self.key)
         odds = log_odds(self.record.competencies[answers.expert], len(self.record.bins))
 
         def pooled(lower: Floats, upper: Floats) -> Floats:
             if choice.rule == "geometric":  # one "0%" or "100%" would outweigh all the rest
                 certain = (upper == 0) | (lower == 1)
                 lower, upper = np.where(certain, auto.softened(answers, lower), [lower, upper])
+            middles = answers.total(weights * (lower + upper) / 2).clip(0, 1)
+            factors = auto.within_reach(factor, middles, reach)[:, None]
             ends = np.empty((2, len(answers.questions)))
             for questions, own in answers.batches():
                 evidence = odds[own].sum(axis=-1, keepdims=True)
-                profile = Profile(
-                    lower[own], upper[own], weights[own], self.bins, evidence, factor=factor
-                )
+                profile = Profile(lower[own], upper[own], weights[own], self.bins, evidence)
+                profile.factor = factors[questions]
                 ends[:, questions] = np.array(apply_rule(choice.rule, profile))[..., 0]
             return ends
 

@@ -12,7 +12,17 @@ sys.path.append(str(Path(__file__).parent.parent))
 
 import numpy as np
 import pandas as pd
-from panels import KINDS, as_answers, auto, error_ratio, simulated_panel, simulated_trials
+from panels import (
+    KINDS,
+    MISLED,
+    UNLIKE,
+    as_answers,
+    auto,
+    error_ratio,
+    simulated_panel,
+    simulated_trials,
+    unlike_trials,
+)
 from recipes import RECIPES, best_five, folds
 
 from elicit_weigh.model import Bins
@@ -81,6 +91,16 @@ def simulated_table():
     return pd.DataFrame(columns)
 
 
+def unlike_table():
+    columns = {
+        size: {
+            kind: error_ratio(auto, unlike_trials(kind, *size, 100)) for kind in (*UNLIKE, MISLED)
+        }
+        for size in SIZES
+    }
+    return pd.DataFrame(columns)
+
+
 def false_claims(outcomes, key_size, count=200):
     """The share of simulated classes with nothing to gain whose verdict claims a gain."""
     rng, claims = np.random.default_rng(7), 0
@@ -100,6 +120,7 @@ if __name__ == "__main__":
         show("Class-sized samples", real_table(panels, classes))
     else:
         show("Simulated panels of (people, key questions)", simulated_table())
+        show("Open questions unlike the key", unlike_table())
         claims = {
             truths: {size: false_claims(outcomes, size) for size in (4, 12, 30)}
             for truths, outcomes in TRUTHS.items()

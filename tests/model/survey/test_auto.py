@@ -1,17 +1,30 @@
 """The rule `auto`: its promises, and what it learns from simulated panels."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from panels import KINDS, as_answers, auto, error_ratio, simulated_panel, simulated_trials
+from panels import (
+    KINDS,
+    UNLIKE,
+    as_answers,
+    auto,
+    error_ratio,
+    simulated_panel,
+    simulated_trials,
+    unlike_trials,
+)
 
+from elicit_weigh.model import pool_survey
 from elicit_weigh.model.survey.auto import learn
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.pooling import pool_answers
 from elicit_weigh.model.survey.standing import records
 
 SEEDS = st.integers(0, 10**6)
+CASES = Path(__file__).parent / "cases"
 
 
 def awkward_panel(seed):
@@ -37,13 +50,10 @@ def test_the_estimate_lies_in_the_pool(seed):
 
 
 @given(SEEDS)
-def test_any_question_may_be_asked_the_other_way_round(seed):
+def test_the_questions_may_be_asked_the_other_way_round(seed):
     numbers, truths = awkward_panel(seed)
-    turned = np.random.default_rng(seed).random(len(truths)) < 0.5
-    before = pooled(numbers, truths)
-    numbers[:, turned], truths[turned] = 1 - numbers[::-1, turned], 1 - truths[turned]
-    before[:, turned] = 1 - before[::-1, turned]
-    assert pooled(numbers, truths) == pytest.approx(before, abs=1e-6)
+    turned = pooled(1 - numbers[::-1], 1 - truths)
+    assert 1 - turned[::-1] == pytest.approx(pooled(numbers, truths), abs=1e-6)
 
 
 @given(SEEDS)
@@ -105,3 +115,40 @@ def test_a_class_with_a_dozen_outcomes_loses_little(kind):
 def test_it_says_what_it_learned(kind, words):
     table, truths = simulated_panel(kind, 30, 100, False, np.random.default_rng(1))
     assert words in " ".join(pool_answers(as_answers(table), truths).findings)
+
+
+def case(name, **options):
+    return pool_survey(CASES / f"{name}.csv", CASES / f"{name}_key.csv", **options)
+
+
+def estimates(survey):
+    return survey.pooled.set_index("question")["estimate"]
+
+
+@pytest.mark.parametrize("rule", ["auto", "linear", "median", "plurality"])
+def test_whoever_works_out_the_key_does_not_decide_an_open_question(rule):
+    survey = case("one_calculates", rule=rule)
+    assert 0.55 < estimates(survey)["Rain on Monday?"] < 0.8
+    assert survey.experts["weight"].max() <= 1 / 8 + 1e-9
+
+
+@pytest.mark.parametrize("rule", ["auto", "extremised"])
+def test_a_key_says_nothing_beyond_its_reach(rule):
+    assert estimates(case("one_sided", rule=rule))["Open?"] == pytest.approx(0.7)
+    rare = estimates(case("rare_risks", rule=rule))
+    for power in (2, 3, 4, 5):
+        assert rare[f"All say 1e-{power}"] == pytest.approx(10**-power, rel=0.05)
+
+
+@given(SEEDS)
+def test_a_likelier_unanimous_answer_never_gets_a_lower_estimate(seed):
+    rng = np.random.default_rng(seed)
+    key, truths = simulated_panel(rng.choice(KINDS), 5, 6, False, rng)
+    rising = np.linspace(0, 1, 200)[:, None].repeat(5, axis=1)
+    assert (np.diff(auto(key, truths, rising)) >= -1e-9).all()
+
+
+@pytest.mark.parametrize("kind", UNLIKE)
+@pytest.mark.parametrize("size", [(25, 12), (200, 50)])
+def test_a_key_unlike_the_open_questions_does_bounded_harm(kind, size):
+    assert error_ratio(auto, unlike_trials(kind, *size, 10)) <= 3.5
