@@ -72,6 +72,8 @@ def median(profile: Profile) -> Interval:
 def geometric(profile: Profile) -> Interval:
     """The weighted mean of the midpoints' log-odds, with the weighted mean width.
 
+    It is shifted, if need be, to stay within the opinions.
+
     >>> np.round(pool([(0.5, 0.5), (0.9, 0.9)], rule="geometric"), 3).tolist()  # odds √(1 × 9)
     [0.75, 0.75]
     """
@@ -80,9 +82,9 @@ def geometric(profile: Profile) -> Interval:
     mean_log_odds = profile.mean(np.log(midpoints / (1 - midpoints)))
     centre = 1 / (1 + np.exp(-mean_log_odds))
     width = profile.mean(profile.upper - profile.lower)
-    lower = np.clip(centre - width / 2, 0, 1 - width)
-    # Logarithms do not round-trip, and a unanimous answer must survive.
     least, most = hull(profile)
+    lower = np.clip(centre - width / 2, least, most - width)
+    # Logarithms do not round-trip, and a unanimous answer must survive.
     unanimous = most - least <= width * (1 + TIE)
     return np.where(unanimous, least, lower), np.where(unanimous, most, lower + width)
 

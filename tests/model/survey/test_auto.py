@@ -17,7 +17,7 @@ from panels import (
     unlike_trials,
 )
 
-from elicit_weigh.model import pool_survey
+from elicit_weigh.model import pool, pool_survey
 from elicit_weigh.model.survey.auto import learn
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.pooling import pool_answers
@@ -152,3 +152,12 @@ def test_a_likelier_unanimous_answer_never_gets_a_lower_estimate(seed):
 @pytest.mark.parametrize("size", [(25, 12), (200, 50)])
 def test_a_key_unlike_the_open_questions_does_bounded_harm(kind, size):
     assert error_ratio(auto, unlike_trials(kind, *size, 10)) <= 3.5
+
+
+def test_the_geometric_pool_stays_within_everyones_ranges():
+    survey = case("rare_risks", rule="geometric")
+    answers = survey.answers.groupby("question")
+    assert (survey.pooled["lower"] >= answers["lower"].min()).all()
+    assert (survey.pooled["upper"] <= answers["upper"].max() + 1e-12).all()
+    lower, upper = pool([(0.001, 0.002)] * 3 + [(0.1, 0.9)], rule="geometric")
+    assert (lower, upper) == pytest.approx((0.001, 0.001 + 0.803 / 4))
