@@ -10,12 +10,10 @@ import numpy as np
 from elicit_weigh.agents.arrays import Ints
 from elicit_weigh.model.aggregation.aggregator import Aggregator
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.aggregation.weights import Setting
 from elicit_weigh.model.casting import build_panel, draw_own_experts
 from elicit_weigh.model.networks.seating import build_graph, seat_experts
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.rehearsal import Rehearsal
 from elicit_weigh.model.streams import Streams
 
 
@@ -38,7 +36,6 @@ class Engine:
             self.seats, self.panel.network = seat_experts(
                 self.graph, self.panel, self.own_experts, parameters.placement, seed
             )
-        learns = KNOWLEDGE[parameters.knowledge].feedback  # too much to rehearse every question
         setting = Setting(
             parameters.n_bins,
             parameters.rule,
@@ -46,7 +43,6 @@ class Engine:
             seed,
             ties=self.panel.network,
             extra=parameters.extra,
-            rehearse=None if learns else Rehearsal(parameters, self.panel, seed),
         )
         self.aggregator = Aggregator(
             self.panel, self.bins, parameters.schemes, parameters.knowledge, setting

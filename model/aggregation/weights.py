@@ -43,7 +43,6 @@ class Setting:
     ties: Ties | None = None  # where there is a network
     record: Record | None = None  # where the aggregator learns
     extra: Mapping[str, float] = field(default_factory=extra_defaults)  # users' parameters
-    rehearse: Callable[[Floats, Floats], Floats] | None = None  # how `fitted` tries weights out
     memory: dict[str, float] = field(default_factory=dict)  # kept from question to question
 
 
@@ -87,20 +86,16 @@ def optimal(competencies: Floats, setting: Setting) -> Floats:
 
 
 def fitted(competencies: Floats, setting: Setting) -> Floats:
-    """The best weights for the pooling rule in use: a formula, which a simulation then rehearses.
+    """The weights that suit the pooling rule, if votes are independent and errors uniform.
 
     >>> weigh("fitted", [0.9, 0.6, 0.4, 0.3], 4, rule="linear").round(3).tolist()
     [0.801, 0.137, 0.047, 0.015]
     """
     if setting.rule in ("linear", "geometric", "extremised"):
-        formula = least_squares_weights(competencies, setting.n_bins)
-    elif setting.rule == "median":
-        formula = _for_the_median(competencies, setting)
-    else:
-        formula = optimal(competencies, setting)
-    if setting.rehearse is None:
-        return formula
-    return setting.rehearse(competencies.ravel(), formula.ravel()).reshape(formula.shape)
+        return least_squares_weights(competencies, setting.n_bins)
+    if setting.rule == "median":
+        return _for_the_median(competencies, setting)
+    return optimal(competencies, setting)
 
 
 SCHEMES: dict[str, Callable[[Floats, Setting], Floats]] = {

@@ -9,16 +9,16 @@ import pytest
 
 from elicit_weigh.agents import INFLUENCES, Expert
 from elicit_weigh.model import (
+    RULES,
     ElicitationModel,
     Parameters,
     panel_size,
     simulate,
+    weigh,
     win_bound,
     win_probability,
 )
 from elicit_weigh.model.results.cautions import broken_assumptions
-from elicit_weigh.model.results.summary import score_panel
-from elicit_weigh.model.results.verdicts import beats
 
 VOTE = {"rule": "plurality", "schemes": "uniform", "competency_spread": 0}
 
@@ -212,33 +212,17 @@ def test_extremising_does_no_harm_where_there_is_little_pull(influence):
     assert stretched < 1.01 * linear
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"network": "small_world", "n_experts": 100},
-        {"network": "leader", "rule": "plurality", "conformity": 0.15},
-        {"network": "scale_free", "influence": "average", "rule": "median"},
-        {"errors": "near", "rule": "extremised"},
-        {"misleading": 0.3, "zealots": 0.2, "rule": "geometric"},
-        {"n_experts": 3, "n_bins": 3, "mean_competency": 0.6, "competency_spread": 0.7},
-    ],
-    ids=str,
-)
-def test_fitted_is_no_worse_than_uniform_or_optimal(setting):
-    parameters = Parameters.check(
-        **{"n_experts": 30, "schemes": "uniform,optimal,fitted"} | setting
-    )
-    records = [
-        {"panel": panel} | record
-        for panel in range(8)
-        for record in score_panel([simulate(400, panel, **dict(parameters))], parameters)
-    ]
-    assert not any(
-        beats(pd.DataFrame(records), other, "fitted") for other in ("uniform", "optimal")
-    )
+@pytest.mark.parametrize("rule", RULES)
+def test_fitted_is_the_formula_whatever_else_is_set(rule):
+    model = ElicitationModel(1, zealots=0.3, network="ring", rule=rule, schemes="fitted")
+    formula = weigh("fitted", model.panel.competencies, 20, rule=rule)
+    assert model.aggregator.weights["fitted"].tolist() == formula.tolist()
 
 
-def test_a_fixed_truth_does_not_reach_the_rehearsal():
-    setting = {"n_experts": 20, "network": "ring", "schemes": "fitted"}
-    low, high = (ElicitationModel(1, truth=truth, **setting) for truth in (0.1, 0.5))
-    assert low.aggregator.weights["fitted"].tolist() == high.aggregator.weights["fitted"].tolist()
+def test_fitted_weights_lose_after_talk():
+    """They heed a few experts, who by then may hold anybody's vote."""
+    setting = {"schemes": "optimal,fitted", "network": "small_world"}
+    rows = pd.concat(simulate(300, seed, **setting) for seed in range(4))
+    before, after = (rows[rows["round"] == round_].mean() for round_ in (0, 5))
+    assert before["kl_fitted"] < 0.6 * before["kl_optimal"]
+    assert after["kl_fitted"] > after["kl_optimal"]

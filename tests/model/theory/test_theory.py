@@ -11,7 +11,6 @@ from scipy import optimize, stats
 from scipy.special import logit
 
 from elicit_weigh.model import (
-    SCHEMES,
     Bins,
     finest_bins,
     imprecise_kl,
@@ -23,7 +22,6 @@ from elicit_weigh.model import (
     win_bound,
     win_probability,
 )
-from elicit_weigh.model.aggregation.fitting import median_cut, median_weights
 from elicit_weigh.model.theory.exact import most_weighted_experts
 from elicit_weigh.model.theory.guarantees import METHODS
 from elicit_weigh.model.theory.planning import UnreachableError
@@ -219,8 +217,7 @@ def test_fitted_weights_nearly_halve_mean_kl():
         (9, 0.6, 2, 1.01),
     ],
 )
-def test_fitted_median_on_fresh_questions(n, p, m, at_most, tables):
-    SCHEMES["fitted"] = lambda p, setting: median_weights(p, m, median_cut(p, m))  # no rehearsal
+def test_fitted_median_on_fresh_questions(n, p, m, at_most):
     setting = {"n_experts": n, "mean_competency": p, "n_bins": m, "schemes": "optimal,fitted"}
     rows = pd.concat(simulate(2000, rng=seed, rule="median", **setting) for seed in range(8))
     errors = rows.filter(like="lower").sub(np.floor(rows["truth"] * m) / m, axis=0).pow(2).mean()
