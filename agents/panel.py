@@ -84,9 +84,12 @@ class Panel:
         """Everyone votes in private."""
         self.notice_changes()
         self.round = 0
+        self.evidence = true_bins  # where it points
         if self.misleading:
-            true_bins = apparent_bins(true_bins, self.misleading, self.n_bins, streams["decoys"])
-        self.votes = self.beliefs = self.errors(self, true_bins[:, None], streams["votes"])
+            self.evidence = apparent_bins(
+                true_bins, self.misleading, self.n_bins, streams["decoys"]
+            )
+        self.votes = self.beliefs = self.errors(self, self.evidence[:, None], streams["votes"])
         self._settle(self.roster.have_their_say("observe", self.votes))
 
     def talk(self, streams: Streams) -> None:

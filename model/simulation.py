@@ -14,7 +14,6 @@ from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.results.opinion import measure_opinion
 from elicit_weigh.model.results.scoreboard import Columns, Scoreboard
 from elicit_weigh.model.streams import resolve_seed
-from elicit_weigh.model.theory.simulated import Wins
 
 MAX_STEPS = 10_000_000
 STEPS_PER_PART = 100_000
@@ -51,7 +50,6 @@ def simulate_parts(
     questions: int,
     steps_per_part: int = STEPS_PER_PART,
     block_size: int | None = None,
-    wins: Wins | None = None,
 ) -> Iterator[Columns]:
     """`simulate` as plain arrays, some whole questions at a time, so that memory stays flat."""
     if parameters.experts:  # subclasses of Expert act one question at a time
@@ -59,7 +57,7 @@ def simulate_parts(
         return
     engine, scoreboard = Engine(parameters, seed), Scoreboard(parameters)
     for part in slices(questions, steps_per_part // parameters.rounds):
-        yield _answer(engine, scoreboard, part.stop - part.start, block_size, wins)
+        yield _answer(engine, scoreboard, part.stop - part.start, block_size)
 
 
 def step_parts(
@@ -77,11 +75,7 @@ def step_parts(
 
 
 def _answer(
-    engine: Engine,
-    scoreboard: Scoreboard,
-    questions: int,
-    block_size: int | None,
-    wins: Wins | None,
+    engine: Engine, scoreboard: Scoreboard, questions: int, block_size: int | None
 ) -> Columns:
     rounds, n_schemes = engine.parameters.rounds, len(engine.parameters.schemes)
     truths = np.empty((questions, rounds))
@@ -90,8 +84,6 @@ def _answer(
     for block in engine.panel.blocks(questions, block_size):
         engine.ask(block.stop - block.start)
         truths[block] = engine.truths[:, None]
-        if wins is not None:
-            wins.count(engine.panel.votes, engine.true_bins, len(engine.bins), engine.lots)
         for round_ in range(rounds):
             if round_ > 0:
                 engine.talk()

@@ -44,7 +44,6 @@ def new_folder(out: Path | None, command: str) -> Iterator[Path]:
         else:
             out.parent.mkdir(parents=True, exist_ok=True)
             draft.rename(out)
-        print()
         announce(out)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

@@ -9,11 +9,9 @@ import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.model.elicitation import ElicitationModel
-from elicit_weigh.model.results.cautions import broken_assumptions
+from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.opinion import measure_opinion
-from elicit_weigh.model.results.scoring import distance
-from elicit_weigh.model.results.wording import EMPTY_BOUND, chance
-from elicit_weigh.model.theory.guarantees import miss_probability
+from elicit_weigh.model.results.summary import PanelScores
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 
 KEPT_STEPS = 6000
@@ -24,9 +22,9 @@ class LabModel(ElicitationModel):
 
     def __init__(self, rng: Any = None, **parameters: Any) -> None:
         self.lock = threading.RLock()
-        self._distance: Any = 0.0  # each scheme's total, over the finished questions
         self._positions: list[Floats | Ints] = []  # in each round of the current question
         super().__init__(rng, **parameters)
+        self._scores, self._scored = PanelScores(self.parameters), 0  # steps
 
     def step(self) -> None:
         with self.lock:
@@ -40,22 +38,24 @@ class LabModel(ElicitationModel):
         truths = self.engine.truths
         self.history.note(truths, pools, measure_opinion(self.panel, self.engine.true_bins))
         self._positions[self.round :] = [self.panel.beliefs[0, self.engine.seats]]
-        if self.finished:
-            self._distance += distance(pools, truths, self.bins)[0]
         if self.steps_taken - self.history.forgotten >= KEPT_STEPS + 500:
+            self.scores()
             self.history.forget(500)
 
     @property
     def steps_taken(self) -> int:
         return self.question * self.parameters.rounds + self.round
 
-    @property
-    def mean_distances(self) -> list[float]:
+    def scores(self) -> pd.DataFrame:
         """Each scheme's, over all finished questions."""
-        finished = self.question + self.finished
-        if not finished:
-            return [np.nan] * len(self.parameters.schemes)
-        return list(self._distance / finished)
+        steps, first = (
+            (self.question + self.finished) * self.parameters.rounds,
+            self.history.forgotten,
+        )
+        new = slice(self._scored - first, steps - first)
+        self._scores.add({name: values[new] for name, values in self.history.columns().items()})
+        self._scored = steps
+        return pd.DataFrame(self._scores.records()).set_index("scheme")
 
     def rows(self) -> pd.DataFrame:
         """The steps still remembered, indexed by step."""
@@ -71,7 +71,11 @@ class LabModel(ElicitationModel):
         }
         votes, competencies = self.panel.votes[0, seats], self.panel.competencies[seats]
         zealots = frozenset(np.flatnonzero(np.isin(seats, self.panel.zealots)).tolist())
-        return Scene(len(self.bins), votes, competencies, self.truth, self.true_bin, pools, zealots)
+        scene = Scene(
+            len(self.bins), votes, competencies, self.truth, self.true_bin, pools, zealots
+        )
+        evidence = int(self.panel.evidence[0])
+        return scene if evidence == self.true_bin else scene._replace(decoy=evidence)
 
     def beliefs(self) -> Floats:
         """Probabilities by (round, expert), for the current question so far."""
@@ -80,14 +84,4 @@ class LabModel(ElicitationModel):
 
     @cached_property
     def guarantee(self) -> str:
-        if broken := broken_assumptions(self.parameters):
-            return f"No guarantee that the most popular bin is the true one: {'; '.join(broken)}."
-        p, m, misleading = self.panel.competencies, len(self.bins), self.parameters.misleading
-        miss = miss_probability(p, m, ties="split", misleading=misleading)
-        words = (
-            "Guarantee: if the bin with the most votes simply won, with ties drawn by lot, it "
-            f"would be the true bin with a chance of {chance(miss, can_miss=bool((p < 1).any()))}."
-        )
-        if (bound := miss_probability(p, m, "hoeffding", misleading=misleading)) <= EMPTY_BOUND:
-            words += f" A cautious formula, Hoeffding's bound, promises at least {chance(bound)}."
-        return words
+        return guarantee_in_words(self.parameters, [self.panel.competencies])

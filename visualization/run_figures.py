@@ -32,7 +32,7 @@ def kl_by_step(rows: pd.DataFrame, n_bins: int | None = None) -> Figure:
     final = running.groupby("scheme", sort=False).tail(1)
     # A name carries its scheme's final mean, with the share that the mean leaves out.
     names = {
-        scheme: f"{scheme}: KL {kl_with_share(mean, share, 3)}"
+        scheme: f"{scheme}: KL {kl_with_share(mean, share)}"
         for scheme, mean, share in final[["scheme", "mean_kl", "infinite_share"]].to_numpy()
     }
     looks = {name: look(scheme) for scheme, name in names.items()}
@@ -58,6 +58,9 @@ def _running_means(rows: pd.DataFrame, scheme: str, n_bins: int | None) -> pd.Da
         pools = rows[[f"lower_{scheme}", f"upper_{scheme}"]].to_numpy().T
         distances = distance(pools, rows["truth"].to_numpy(), Bins(n_bins))
         means["mean_distance"] = pd.Series(distances, rows.index).expanding().mean()
+        means["pool_width"] = (
+            pd.Series((pools[1] - pools[0]) * n_bins, rows.index).expanding().mean()
+        )
     shown = np.unique(np.linspace(len(rows) - 1, 0, SHOWN_MEANS, endpoint=False).astype(int))
     return pd.DataFrame(means).iloc[shown].reset_index(names="step").assign(scheme=scheme)
 

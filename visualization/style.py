@@ -11,7 +11,7 @@ MARKERS = "os^DvP*"
 SYMBOLS = "●■▲◆▼✚★"
 
 LABELS = {
-    "mean_kl": "Mean finite KL (nats)",
+    "mean_kl": "Mean KL",
     "share_correct": "On the true bin",
     "agreement": "On the most popular bin",
     "neighbour_agreement": "Neighbours who agree",

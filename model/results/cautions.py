@@ -1,5 +1,10 @@
-"""What a reader must know about a setting before trusting its numbers."""
+"""What can be promised of a setting, and what a reader must know before trusting its numbers."""
 
+from collections.abc import Iterable
+
+import numpy as np
+
+from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.agents.assumptions import kept_by
 from elicit_weigh.agents.influence import INFLUENCES
 from elicit_weigh.agents.kinds import EXPERT_KINDS
@@ -7,6 +12,37 @@ from elicit_weigh.agents.observation import ERRORS
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.results.wording import chance
+from elicit_weigh.model.theory.exact import MAX_EXACT
+from elicit_weigh.model.theory.guarantees import miss_probability
+
+
+def guaranteed_miss(
+    parameters: Parameters,
+    competencies: Floats,
+    method: str = "exact",
+    weights: Floats | None = None,
+) -> float:
+    """The chance that plurality misses, with ties drawn by lot. It is 0 only if nobody can err."""
+    m, misleading = parameters.n_bins, parameters.misleading
+    miss = miss_probability(competencies, m, method, weights, "split", misleading)
+    voting = competencies if weights is None else competencies[weights > 0]
+    return max(miss, 1e-300) if (voting < 1).any() else miss
+
+
+def guarantee_in_words(parameters: Parameters, panels: Iterable[Floats]) -> str:
+    """On average over some panels' competencies."""
+    if broken := broken_assumptions(parameters):
+        return f"No guarantee that the most popular bin is the true one: {'; '.join(broken)}."
+    if parameters.n_experts > MAX_EXACT:
+        return (
+            f"Past {MAX_EXACT:,} experts, the guarantee is a bound: see `elicit-weigh guarantee`."
+        )
+    miss = float(np.mean([guaranteed_miss(parameters, panel) for panel in panels]))
+    return (
+        "Guarantee: if the bin with the most votes simply won, with ties drawn by lot, it would be "
+        f"the true bin with a chance of {chance(miss)}."
+    )
 
 
 def broken_assumptions(parameters: Parameters) -> list[str]:

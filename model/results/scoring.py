@@ -3,15 +3,13 @@
 Pools are arrays whose first axis is (lower, upper) and whose last is the question.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from elicit_weigh.agents.arrays import Bools, Floats
 from elicit_weigh.model.aggregation.bins import Bins, contains
 from elicit_weigh.model.aggregation.divergence import interval_divergence
-
-TRACE = 0.01  # with more infinite values than this share, a mean of the finite ones misleads
 
 
 class Scores(NamedTuple):
@@ -36,3 +34,16 @@ def distance(pools: Floats, truths: Floats, bins: Bins) -> Floats:
     true_lower, true_upper = bins.span(bins.locate(truths))
     gaps: Floats = np.abs(pools[0] + pools[1] - (true_lower + true_upper)) / 2
     return gaps
+
+
+def measures(pools: Floats, truths: Floats, bins: Bins, scores: Scores) -> dict[str, Any]:
+    """All that schemes are compared on, by (scheme, question). Means take the finite values."""
+    infinite = np.isinf(scores.kl)
+    return {
+        "mean_kl": scores.kl,
+        "infinite_share": infinite,
+        "hit_rate": scores.hit,
+        "mean_distance": distance(pools, truths, bins),
+        "pool_width": (pools[1] - pools[0]) * len(bins),
+        "shared_kl": np.where(infinite.any(axis=0), np.nan, scores.kl),
+    }

@@ -10,9 +10,9 @@ from scipy.special import stdtrit
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.scoring import distance
+from elicit_weigh.model.results.scoring import Scores, measures
 
-SCORES = ("mean_kl", "infinite_share", "hit_rate", "mean_distance", "kl_difference")
+SCORES = ("mean_kl", "infinite_share", "hit_rate", "mean_distance", "pool_width", "kl_difference")
 SHARES = ("share_correct", "agreement", "neighbour_agreement")
 OPINION = (*SHARES, "camps")
 
@@ -29,7 +29,7 @@ def score_panel(
 
 def score_names(schemes: Iterable[str]) -> list[str]:
     """`kl_minus_S` is KL less scheme S's, over the questions where both are finite."""
-    return [*SCORES, *(f"kl_minus_{scheme}" for scheme in schemes)]
+    return [*SCORES, "shared_kl", *(f"kl_minus_{scheme}" for scheme in schemes)]
 
 
 class PanelScores:
@@ -52,10 +52,9 @@ class PanelScores:
             return np.array([column(f"{measure}_{scheme}") for scheme in self.schemes])
 
         kl, pools = by_scheme("kl"), np.array([by_scheme("lower"), by_scheme("upper")])
-        self._add_finite("mean_kl", kl)
-        self._add_finite("infinite_share", np.isinf(kl))
-        self._add_finite("hit_rate", by_scheme("hit"))
-        self._add_finite("mean_distance", distance(pools, column("truth"), self.bins))
+        scores = Scores(kl, by_scheme("hit"))
+        for name, values in measures(pools, column("truth"), self.bins, scores).items():
+            self._add_finite(name, values)
         with np.errstate(invalid="ignore"):  # ∞ − ∞
             self._add_finite("kl_minus", kl - kl[:, None])
         for name in OPINION:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 
-EMPTY_BOUND = 0.9999  # a bound that allows a likelier miss reads "at least 0%", so is left out
+TRACE = 0.01  # with more infinite values than this share, a mean of the finite ones misleads
 LARGE_NUMBERS = {2: "million", 3: "billion", 4: "trillion"}  # by their groups of three zeros
 
 
-def chance(miss: float, *, can_miss: bool = True) -> str:
+def chance(miss: float) -> str:
     """A chance of winning, from the chance of a miss. It is never rounded up.
 
     >>> chance(0.093649), chance(1e-5)
@@ -19,7 +19,7 @@ def chance(miss: float, *, can_miss: bool = True) -> str:
     """
     if miss >= 1e-4:
         return f"{math.floor(round((1 - miss) * 10_000, 6)) / 100:.2f}%"
-    if miss < 1e-300 and not can_miss:
+    if miss == 0:
         return "100%"
     if miss < 2e-15:
         return "99.99…% (far less than 1 miss in a trillion)"
@@ -48,12 +48,6 @@ def percent(share: float) -> str:
     return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
 
 
-def with_interval(mean: float, low: float, high: float, form: str = ".4f") -> str:
-    if math.isnan(mean):
-        return "–"
-    return f"{mean:{form}}" + ("" if math.isnan(low) else f" [{low:{form}}, {high:{form}}]")
-
-
 def decimals_apart(values: Iterable[float], least: int, most: int = 6) -> int:
     """The fewest decimals, from `least` on, at which values that differ look different.
 
@@ -67,12 +61,33 @@ def decimals_apart(values: Iterable[float], least: int, most: int = 6) -> int:
     return most
 
 
-def kl_with_share(mean: float, infinite_share: float, decimals: int = 4) -> str:
-    """A mean of finite KL values, which never stands without the share that it leaves out.
-
-    >>> kl_with_share(0.0961, 0), kl_with_share(0, 0.98, 3), kl_with_share(float("nan"), 1)
-    ('0.0961 (0% ∞)', '0.000 (98.0% ∞)', 'always ∞')
+def bin_name(index: int, n_bins: int) -> str:
     """
+    >>> bin_name(1, 3)
+    '33.3–66.7%'
+    """
+    return f"{100 * index / n_bins:.3g}–{100 * (index + 1) / n_bins:.3g}%"
+
+
+def points(gap: float) -> str:
+    """A gap between two probabilities, in percentage points.
+
+    >>> points(0.171), points(0), points(0.00031)
+    ('17.1 points', '0.0 points', '0.031 points')
+    """
+    if math.isnan(gap):
+        return "–"
+    return f"{100 * gap:.2g} points" if 1e-6 < gap < 0.001 else f"{100 * gap:.1f} points"
+
+
+def kl_with_share(mean: float, infinite_share: float, decimals: int = 3) -> str:
+    """A mean of finite KL values, with any share that it leaves out. Past a trace it would flatter.
+
+    >>> kl_with_share(0.0961, 0), kl_with_share(0.0182, 0.005), kl_with_share(0, 0.98)
+    ('0.096', '0.018 (0.5% ∞)', '∞ on 98.0%')
+    """
+    if infinite_share > TRACE:
+        return f"∞ on {percent(infinite_share)}"
     if math.isnan(mean):
-        return "always ∞" if infinite_share == 1 else "–"
-    return f"{mean:.{decimals}f} ({percent(infinite_share)} ∞)"
+        return "–"
+    return f"{mean:.{decimals}f}" + (f" ({percent(infinite_share)} ∞)" if infinite_share else "")

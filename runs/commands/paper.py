@@ -25,8 +25,7 @@ from elicit_weigh.runs.output import new_folder
 def paper(panels: Any, questions: Any, seed: Any, out: Path | None) -> None:
     """Run Bauer and Karge's experiments, with tables, figures and a verdict."""
     from elicit_weigh.model.simulation import check_questions
-    from elicit_weigh.runs.reports.effort import Effort
-    from elicit_weigh.runs.reports.paper import run_paper
+    from elicit_weigh.runs.reports.paper import Effort, run_paper
 
     panels = check_whole("panels", panels, 1, MAX_PANELS)
     effort = Effort(resolve_seed(seed), panels, check_questions(questions, Parameters()))

@@ -1,122 +1,233 @@
-"""`elicit-weigh paper`: the talk's experiments."""
+"""`elicit-weigh paper`: Bauer and Karge's experiments, and those that go beyond them.
 
-from dataclasses import asdict, replace
+Each experiment saves its tables and figures, and returns its finding.
+"""
+
+import itertools
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from elicit_weigh.model import imprecise_kl, imprecise_kl_parts, kl, weigh, win_bound
+from elicit_weigh.agents.competency import skill
+from elicit_weigh.model import (
+    RULES,
+    SCHEMES,
+    imprecise_kl,
+    imprecise_kl_parts,
+    kl,
+    weigh,
+    win_bound,
+)
+from elicit_weigh.model.engine import Engine
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.summary import summarise
-from elicit_weigh.model.results.verdicts import verdict
+from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.results.summary import score_panel, summarise
+from elicit_weigh.model.results.tables import MEANINGS, score_table
+from elicit_weigh.model.results.verdicts import Contest
 from elicit_weigh.model.results.wording import percent
+from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
-from elicit_weigh.model.theory.simulated import Wins
 from elicit_weigh.runs.output import manifest
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.runs.reports.beyond import beyond, undoing_the_pull
-from elicit_weigh.runs.reports.effort import SETTINGS, Effort, as_table, score_one, score_settings
-from elicit_weigh.runs.reports.plurality import plurality_record, show_plurality
 from elicit_weigh.visualization.figures import paper as figures
 
+SETTINGS = [
+    {"n_experts": 200, "mean_competency": 0.35, "n_bins": 20},
+    {"n_experts": 2000, "mean_competency": 0.11, "n_bins": 30},
+    {"n_experts": 40, "mean_competency": 0.53, "n_bins": 10},
+]
+KEYS = ["setting", *SETTINGS[0]]
 SPREADS = (0.0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
+PULL_SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+PULL_TRUTH = 0.87
+
+
+@dataclass(frozen=True)
+class Effort:
+    seed: int
+    panels: int
+    questions: int
+
+    def lighter(self) -> "Effort":
+        """For the side experiments, which have many more settings."""
+        panels = max(self.panels // 8, min(self.panels, 2))
+        return Effort(self.seed, panels, -(-self.questions // 4))
+
+    def score(self, settings: list[dict[str, Any]], doing: str) -> pd.DataFrame:
+        """Each panel's scores in each setting, on the same seeds."""
+        records = []
+        runs = list(itertools.product(settings, range(self.panels)))
+        for given, panel in terminal.progress(runs, doing):
+            parameters = Parameters.check(**given)
+            parts = simulate_parts(parameters, panel_seed(self.seed, panel), self.questions)
+            name = "n = {n_experts}, p̄ = {mean_competency}, m = {n_bins}".format(**dict(parameters))
+            labels = {"setting": name, **given, "panel": panel}
+            records += [labels | score for score in score_panel(parts, parameters)]
+        return pd.DataFrame(records).drop(columns="schemes", errors="ignore")
 
 
 def run_paper(effort: Effort, out: Path) -> None:
+    light = effort.lighter()
+    verdict, table = _four_schemes(effort, out)
+    findings = [
+        _spread(light, out),
+        _plurality(light, out),
+        _extremising(replace(effort, panels=light.panels), out),
+        _rules(light, out),
+    ]
+    _pull(light, out)
+    _worked_examples().to_csv(out / "worked_examples.csv", index=False)
+
+    terminal.say(verdict)
+    terminal.show(table)
     terminal.say(
-        f"Bauer and Karge's experiments: {effort.panels:,} panels of {effort.questions:,} "
-        f"questions per setting, seed {effort.seed}. KL is the divergence of the pooled interval "
-        "from the true bin, so lower is better. Intervals are across panels."
+        f"Each cell has the hits and the mean KL, over {counted(effort.panels, 'panel')} of "
+        f"{counted(effort.questions, 'question')}, with seed {effort.seed}. There are n experts of "
+        f"mean competency p̄, and m bins. {MEANINGS['hit_rate']} {MEANINGS['mean_kl']}"
     )
-    findings = [*_four_schemes(effort, out), _spread(effort.lighter(), out)]
-    _worked_examples()
-    findings += beyond(effort.lighter(), out)
-    findings.append(undoing_the_pull(replace(effort, panels=effort.lighter().panels), out))
-    terminal.heading("Verdict")
+    print()
     for finding in findings:
         terminal.say(finding, bullet="• ")
     record = manifest(
         "paper",
         **asdict(effort),
         settings=[Parameters.check(**setting).plain() for setting in SETTINGS],
-        side_experiments=asdict(effort.lighter()) | {"spreads": SPREADS},
+        side_experiments=asdict(light) | {"spreads": SPREADS},
     )
     (out / "manifest.json").write_text(record, encoding="utf-8")
 
 
-def _four_schemes(effort: Effort, out: Path) -> list[str]:
-    scores, plurality, findings = [], [], []
-    for given in SETTINGS:
-        parameters = Parameters.check(**given)
-        name, own_scores, records = terminal.setting_name(parameters), [], []
-        for panel in terminal.progress(range(effort.panels), name):
-            wins = Wins(most=effort.lighter().questions)
-            own_scores.append(score_one(given, panel, effort, wins))
-            record = plurality_record(parameters, panel_seed(effort.seed, panel), wins)
-            records.append({"panel": panel} | record | given)
-        scores += own_scores
-        plurality.append(pd.DataFrame(records))
-        terminal.heading(name)
-        terminal.show_summary(summarise(as_table(own_scores)))
-        show_plurality(plurality[-1])
-        findings.append(f"{name}: {verdict(as_table(own_scores))}")
-    panels = as_table(scores)
-    summary = summarise(panels, ["setting", *SETTINGS[0]])
+def _four_schemes(effort: Effort, out: Path) -> tuple[str, pd.DataFrame]:
+    panels = effort.score(SETTINGS, "Bauer and Karge's settings")
+    summary = summarise(panels.drop(columns="pool_width"), KEYS)  # each is one bin wide
     panels.to_csv(out / "panels.csv", index=False)
     summary.to_csv(out / "summary.csv", index=False)
-    pd.concat(plurality).to_csv(out / "plurality.csv", index=False)
     figures.schemes_compared(summary).savefig(out / "schemes.png")
-    hits, wins = summary["hit_rate"], min(record["win_rate"].mean() for record in plurality)
-    return [
-        *findings,
-        f"The linear pool contained the truth on {hits.min():.0%} to {hits.max():.0%} of "
-        f"questions, while plurality found the true bin on {percent(wins)} in its worst setting. "
-        "That is no bug: wrong votes average to about ½ and drag a mean there, however many vote.",
-    ]
+
+    scores = score_table(summary)
+    summary["cell"] = scores["Hits"] + ", " + scores["Mean KL"]
+    table = summary.pivot_table("cell", "setting", "scheme", "first", sort=False).reset_index()
+    winners = [Contest(rows).best() for _, rows in panels.groupby("setting")]
+    cuts = _cut(summary, "scheme", "optimal", "uniform")
+    verdict = (
+        f"Optimal weights did best in {winners.count('optimal')} of Bauer and Karge's 3 settings. "
+        f"They cut the linear pool's mean KL by {_span(cuts)}, against uniform weights. It held "
+        f"the truth on {_span(summary['hit_rate'])} of questions."
+    )
+    return verdict, table
 
 
 def _spread(effort: Effort, out: Path) -> str:
     settings = [given | {"competency_spread": s} for given in SETTINGS for s in SPREADS]
-    keys = ["setting", *SETTINGS[0], "competency_spread"]
-    summary = summarise(score_settings(settings, effort, "Spread of competencies"), keys)
+    summary = summarise(effort.score(settings, "Spread"), [*KEYS, "competency_spread"])
     summary.to_csv(out / "spread.csv", index=False)
     title = "Weights as experts grow more unequal"
-    figures.lines_by_panel(
+    figure = figures.lines_by_panel(
         summary, "setting", "competency_spread", "Competency spread", title
-    ).savefig(out / "spread.png")
-
-    means = summary.pivot(
-        index=["setting", "competency_spread"], columns="scheme", values="mean_kl"
     )
-    gains = (1 - means["optimal"] / means["uniform"]).unstack().loc[summary["setting"].unique()]
-    terminal.heading("How much lower is mean KL with optimal than with uniform weights, by spread?")
-    terminal.show(
-        gains.map("{:.0%}".format).rename(columns=str).rename_axis(columns=None).reset_index()
-    )
-    terminal.say(f"Largest share of infinite values: {percent(summary['infinite_share'].max())}.")
-    equal, widest = gains[SPREADS[0]], gains[SPREADS[-1]]
+    figure.savefig(out / "spread.png")
+    widest = summary[summary["competency_spread"] == SPREADS[-1]]
     return (
-        f"Optimal weights lower mean KL by {equal.abs().max():.0%} among equal experts, and by "
-        f"{widest.min():.0%} to {widest.max():.0%} at a spread of {SPREADS[-1]}."
+        "Among equal experts, optimal weights are equal too. Among very unequal ones they cut mean "
+        f"KL by {_span(_cut(widest, 'scheme', 'optimal', 'uniform'))}."
     )
 
 
-def _worked_examples() -> None:
+def _plurality(effort: Effort, out: Path) -> str:
+    settings = [given | {"rule": "plurality", "schemes": "uniform"} for given in SETTINGS]
+    summary = summarise(effort.score(settings, "Plurality"), KEYS)
+    summary.to_csv(out / "plurality.csv", index=False)
+    return (
+        f"The most popular bin was the true one on {percent(summary['hit_rate'].min())} of "
+        "questions in its worst setting. The linear pool misses because wrong votes here fall "
+        "anywhere, and drag an average towards 50%."
+    )
+
+
+def _extremising(effort: Effort, out: Path) -> str:
+    rules = ("linear", "extremised")
+    settings = [given | {"rule": r, "schemes": "optimal"} for given in SETTINGS for r in rules]
+    summary = summarise(effort.score(settings, "Extremising"), ["setting", "rule"])
+    summary.to_csv(out / "extremised.csv", index=False)
+    return (
+        "Pushing the pool away from 50%, by an amount learned from earlier questions, cut mean KL "
+        f"by {_span(_cut(summary, 'rule', 'extremised', 'linear'))}."
+    )
+
+
+def _rules(effort: Effort, out: Path) -> str:
+    kinds = itertools.product(("uniform", "near"), RULES)
+    settings = [{"errors": errors, "rule": rule, "schemes": [*SCHEMES]} for errors, rule in kinds]
+    summary = summarise(effort.score(settings, "Rules"), ["errors", "rule"])
+    summary.to_csv(out / "rules.csv", index=False)
+    # The hull's KL is nearly always infinite, so it has no mean to draw.
+    drawn = summary[summary["rule"] != "hull"].assign(errors=summary["errors"] + " errors")
+    title = "Pooling rules and weights on the same votes"
+    figures.lines_by_panel(drawn, "errors", "rule", "", title).savefig(out / "rules.png")
+    near = summary.query("errors == 'near' and scheme == 'optimal'").set_index("rule")
+    return (
+        "Much depends on how experts err. With wrong votes near the truth, in the first setting, "
+        f"the linear pool held the truth on {near['hit_rate']['linear']:.0%} of questions, and the "
+        f"pushed one on {near['hit_rate']['extremised']:.0%}."
+    )
+
+
+def _cut(summary: pd.DataFrame, by: str, better: str, than: str) -> "pd.Series[float]":
+    """For each setting, the share of mean KL that one value of a column saves over another."""
+    means = summary.pivot(index="setting", columns=by, values="mean_kl")
+    return 1 - means[better] / means[than]
+
+
+def _span(shares: "pd.Series[float]") -> str:
+    return f"{shares.min():.0%} to {shares.max():.0%}"
+
+
+def _pull(effort: Effort, out: Path) -> None:
+    pools = pd.concat(_pull_at(n, effort) for n in terminal.progress(PULL_SIZES, "Pull towards ½"))
+    pools.to_csv(out / "pull.csv", index=False)
+    figures.pull_to_half(pools).savefig(out / "pull.png")
+
+
+def _pull_at(n_experts: int, effort: Effort) -> pd.DataFrame:
+    """The linear pool's midpoint for one truth, beside ½ + (λ·c)(true midpoint − ½)."""
+    schemes = ("uniform", "optimal", "fitted")
+    parameters = Parameters.check(n_experts=n_experts, truth=PULL_TRUTH, schemes=schemes)
+    midpoints, pulls = [], []
+    for panel in range(effort.panels):
+        engine = Engine(parameters, panel_seed(effort.seed, panel))
+        for block in engine.panel.blocks(effort.questions):
+            engine.ask(block.stop - block.start)
+            midpoints.append(np.mean(engine.aggregator.pool(), axis=0))
+        skills = skill(engine.panel.competencies, parameters.n_bins)
+        pulls.append([weights @ skills for weights in engine.aggregator.weights.values()])
+    landed = np.concatenate(midpoints)
+    truth = np.mean(engine.bins.span(engine.true_bins[0]))
+    table = {
+        "n_experts": n_experts,
+        "scheme": schemes,
+        "true_midpoint": truth,
+        "predicted": 0.5 + np.mean(pulls, axis=0) * (truth - 0.5),
+        "midpoint": landed.mean(axis=0),
+        "low": np.quantile(landed, 0.1, axis=0),
+        "high": np.quantile(landed, 0.9, axis=0),
+    }
+    return pd.DataFrame(table)
+
+
+def _worked_examples() -> pd.DataFrame:
     lower, upper = imprecise_kl_parts((0.6, 0.7), (0.2, 0.3))
     bipartite = weigh("bipartite", np.linspace(0.1, 0.9, 200), 20)
     examples = [
-        ("KL of [0.2, 0.3) from [0.6, 0.7), lower part", "0.404", lower),
-        ("upper part", "0.316", upper),
-        ("their mean", "0.36", imprecise_kl((0.6, 0.7), (0.2, 0.3))),
-        ("D(0.3 ‖ 0.5) for a coin", "0.087", kl([0.3, 0.7], [0.5, 0.5])),
-        ("Bipartite weight of the worse half, n = 200", "0.00375", bipartite.min()),
-        ("of the better half", "0.00625", bipartite.max()),
-        ("Bound on a win at n = 200, p̄ = 0.35, m = 20", "e.g. 0.85", win_bound([0.35] * 200, 20)),
+        ("KL of 20-30% from 60-70%: lower part", 0.404, lower),
+        ("The same: upper part", 0.316, upper),
+        ("The same: their mean", 0.36, imprecise_kl((0.6, 0.7), (0.2, 0.3))),
+        ("KL of a fair coin from a 30% coin", 0.087, kl([0.3, 0.7], [0.5, 0.5])),
+        ("The reverse, which is what the slides print", 0.087, kl([0.5, 0.5], [0.3, 0.7])),
+        ("Bipartite weight of the worse half of 200", 0.00375, bipartite.min()),
+        ("The same: the better half", 0.00625, bipartite.max()),
+        ("Bound on a win in the first setting (Hoeffding's)", 0.85, win_bound([0.35] * 200, 20)),
     ]
-    terminal.heading("The talk's worked examples")
-    terminal.show(pd.DataFrame(examples, columns=["", "the talk", "ours"]).round(5))
-    terminal.say(
-        f"The talk's 0.087 is the reverse, D(0.5 ‖ 0.3) = {kl([0.5, 0.5], [0.3, 0.7]):.5f}. "
-        "It gives its 85% without a formula; ours is Hoeffding's bound."
-    )
+    return pd.DataFrame(examples, columns=["example", "slides", "ours"]).round(5)

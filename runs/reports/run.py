@@ -4,19 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from elicit_weigh.model.casting import panel_competencies
 from elicit_weigh.model.networks.description import describe_graph
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.cautions import broken_assumptions, cautions
+from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.results.cautions import cautions, guarantee_in_words
 from elicit_weigh.model.results.scoreboard import Columns
 from elicit_weigh.model.results.summary import SHARES, PanelScores, summarise
-from elicit_weigh.model.results.verdicts import verdict
 from elicit_weigh.model.results.wording import percent
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
-from elicit_weigh.model.theory.simulated import Wins
 from elicit_weigh.runs.output import steps_csv
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.runs.reports.plurality import plurality_record, show_plurality
 from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
 from elicit_weigh.visualization.run_figures import kl_by_round, kl_by_step
 from elicit_weigh.visualization.style import LABELS
@@ -25,43 +24,36 @@ MOST_SAVED_STEPS = 1_000_000  # about as many rows as a spreadsheet opens
 
 
 def run_setting(parameters: Parameters, seed: int, panels: int, questions: int, out: Path) -> None:
-    if not isinstance(parameters.network, str):
-        terminal.say(f"Read {parameters.network.name}: {describe_graph(parameters.network)}.")
-    broken = broken_assumptions(parameters)
-    records, plurality, saved = [], [], list[Columns]()
+    records, saved = [], list[Columns]()
     for panel in terminal.progress(range(panels), "Panels"):
-        own_seed, wins = panel_seed(seed, panel), Wins(most=0 if broken else questions)
         rounds = [PanelScores(parameters, round_) for round_ in range(parameters.rounds)]
-        for rows in simulate_parts(parameters, own_seed, questions, wins=wins):
+        for rows in simulate_parts(parameters, panel_seed(seed, panel), questions):
             if panel == 0 and sum(len(part["truth"]) for part in saved) < MOST_SAVED_STEPS:
                 saved.append(rows)
             for scores in rounds:
                 scores.add(rows)
         for round_, scores in enumerate(rounds):
             records += [{"panel": panel, "round": round_} | record for record in scores.records()]
-        if not broken:
-            plurality.append(plurality_record(parameters, own_seed, wins))
     by_round = pd.DataFrame(records)
     final = by_round[by_round["round"] == parameters.rounds - 1].drop(columns="round")
-    summary = summarise(final)
 
-    terminal.heading(f"{terminal.setting_name(parameters)}, {parameters.rule} pool")
-    terminal.say(f"{panels:,} panels of {questions:,} questions, seed {seed}.")
-    terminal.show_summary(summary)
-    for caution in cautions(parameters):
-        terminal.say(caution)
+    terminal.show_scores(final)
+    terminal.say(
+        f"That is the {parameters.rule} pool of {counted(parameters.n_experts, 'expert')} on "
+        f"{parameters.n_bins} bins, over {counted(panels, 'panel')} of "
+        f"{counted(questions, 'question')}, with seed {seed}."
+    )
+    if not isinstance(parameters.network, str):
+        terminal.say(f"Read {parameters.network.name}: {describe_graph(parameters.network)}.")
     if parameters.talks:
         _report_talk(summarise(by_round, ["round"]), out)
     if parameters.beliefs_drift:
         (out / "beliefs.svg").write_text(_first_question(parameters, seed), encoding="utf-8")
-    if broken:
-        terminal.say(f"The plurality guarantee does not apply: {'; '.join(broken)}.")
-    else:
-        show_plurality(pd.DataFrame(plurality))
-    print()
-    terminal.say(verdict(final))
+    drawn = (panel_competencies(parameters, panel_seed(seed, panel)) for panel in range(panels))
+    for sentence in (guarantee_in_words(parameters, drawn), *cautions(parameters)):
+        terminal.say(sentence)
 
-    summary.to_csv(out / "summary.csv", index=False)
+    summarise(final).to_csv(out / "summary.csv", index=False)
     final.to_csv(out / "panels.csv", index=False)
     steps = pd.concat(map(pd.DataFrame, saved), ignore_index=True).head(MOST_SAVED_STEPS)
     if len(steps) < questions * parameters.rounds:

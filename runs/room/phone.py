@@ -1,27 +1,17 @@
 """All that one phone is ever sent. Whatever is not put in here cannot leak to a student."""
 
 from collections import Counter
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.results.wording import bin_name
 from elicit_weigh.model.survey.explanation import probability
 from elicit_weigh.runs.room.state import Question, State, Student
 from elicit_weigh.runs.room.tally import Standing
 
 STATIC = Path(__file__).with_name("static")
 PAGE = (STATIC / "phone.html").read_text(encoding="utf-8")
-
-
-@cache
-def bin_names(n_bins: int) -> list[str]:
-    """
-    >>> bin_names(3)
-    ['0–33.3%', '33.3–66.7%', '66.7–100%']
-    """
-    ends = map(Bins(n_bins).interval, range(n_bins))
-    return [f"{100 * lower:.3g}–{100 * upper:.3g}%" for lower, upper in ends]
 
 
 def phone_view(state: State, student: Student, standing: Standing | None) -> dict[str, Any]:
@@ -49,7 +39,7 @@ def _question(state: State, question: Question, me: int) -> dict[str, Any]:
         "question": question.number,
         "round": question.round,
         "text": question.text,
-        "bins": bin_names(state.n_bins),
+        "bins": [bin_name(k, state.n_bins) for k in range(state.n_bins)],
         "sample": question.samples.get(me),
         "private": question.private.get(me),
         "vote": question.latest.get(me),

@@ -1,6 +1,6 @@
 """The teacher's page, which is also what the class sees: it shows nothing before its stage."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,13 @@ import segno
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.networks.topologies import TOPOLOGIES
-from elicit_weigh.model.results.scoring import TRACE, distance, score
-from elicit_weigh.model.results.summary import finite_mean
-from elicit_weigh.model.results.wording import decimals_apart, kl_with_share
+from elicit_weigh.model.results.scoring import distance, score
+from elicit_weigh.model.results.tables import score_table
+from elicit_weigh.model.results.wording import bin_name, decimals_apart
 from elicit_weigh.model.survey.explanation import probability
 from elicit_weigh.runs.room.export import file_names
 from elicit_weigh.runs.room.likeness import panel_like
-from elicit_weigh.runs.room.phone import STATIC, bin_names
+from elicit_weigh.runs.room.phone import STATIC
 from elicit_weigh.runs.room.questions import sources
 from elicit_weigh.runs.room.review import Review, conferring, talk_in_words
 from elicit_weigh.runs.room.room import NETWORKS
@@ -90,7 +90,7 @@ def _reveal(state: State, question: Question) -> dict[str, Any]:
     true_bin = None if truth is None else bins.index(truth)
     reveal: dict[str, Any] = {"pictures": [], "scores": {}, "talk": "", "truth": ""}
     if truth is not None and true_bin is not None:
-        reveal["truth"] = f"{probability(truth)}, in the bin {bin_names(len(bins))[true_bin]}"
+        reveal["truth"] = f"{probability(truth)}, in the bin {bin_name(true_bin, len(bins))}"
     if not state.counted(question.final):
         return reveal
 
@@ -126,18 +126,5 @@ def _graph(question: Question, pooled: Pooled) -> nx.Graph:
 
 
 def _summary(review: Review) -> dict[str, Any]:
-    count, infinite = len(review.questions), np.isinf(review.kl).mean(axis=1)
-    means = finite_mean(review.kl)
-    worded = partial(kl_with_share, decimals=decimals_apart(means, 3, 5))
-    kl = {"Mean KL": list(map(worded, means, infinite))}
-    plain = {
-        "Hits": [f"{hits} of {count}" for hits in review.hit.sum(axis=1)],
-        "Mean distance": [f"{100 * gap:.1f} points" for gap in review.distance.mean(axis=1)],
-    }
-    columns = plain | kl if infinite.max() > TRACE else kl | plain
-    return {
-        "count": count,
-        "findings": review.findings(),
-        "headings": ["Weights", *columns],
-        "rows": list(zip(TALK.schemes, *columns.values(), strict=True)),
-    }
+    table = score_table(review.scores.groupby("scheme", sort=False).mean())
+    return {"count": len(review.questions), "findings": review.findings(), "table": table}

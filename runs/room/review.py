@@ -3,17 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.special import bdtrc
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.phrases import counted
-from elicit_weigh.model.results.scoring import distance, score
-from elicit_weigh.model.results.verdicts import clear_sign
-from elicit_weigh.model.survey.assumptions import assumptions_in_words
-from elicit_weigh.model.survey.pooling import pool_answers
+from elicit_weigh.model.results.scoring import distance, measures, score
+from elicit_weigh.model.results.tables import NAMES, cells
+from elicit_weigh.model.results.verdicts import Contest, clear_sign
+from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
+from elicit_weigh.model.survey.key import Key
+from elicit_weigh.model.survey.record import TrackRecord
 from elicit_weigh.runs.room.export import private_answers
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Records, scored
+from elicit_weigh.runs.room.tally import TALK, UNIFORM, Records, scored
 
 FEWEST = 5  # questions; four alike in a row happen by luck one time in eight
 TOO_FEW = "Too few questions to tell."
@@ -50,7 +54,7 @@ def conferring(state: State, question: Question) -> Talk | None:
 
 
 class Review:
-    """It needs one scored question. Scores are (scheme, question) arrays."""
+    """It needs one scored question."""
 
     def __init__(self, state: State) -> None:
         self.state, self.questions, bins = state, scored(state), Bins(state.n_bins)
@@ -59,11 +63,16 @@ class Review:
             each.append(records.pool(state.counted(question.final)).pools)
             records.add(question)
         pools, truths = np.concatenate(each, axis=-1), np.array([q.truth for q in self.questions])
-        self.kl, self.hit = score(pools, truths, bins)
-        self.distance = distance(pools, truths, bins)
+        by_scheme = measures(pools, truths, bins, score(pools, truths, bins))
+        scores = {name: values.ravel().astype(float) for name, values in by_scheme.items()}
+        trials = pd.MultiIndex.from_product([TALK.schemes, range(len(truths))])
+        # Each question is a trial, as each panel is in a simulation.
+        self.scores = pd.DataFrame(scores, trials).replace(np.inf, np.nan)
+        self.scores = self.scores.reset_index(names=["scheme", "panel"])
         self.talks = [talk for q in self.questions if (talk := conferring(state, q))]
-        answers = private_answers(state, self.questions)
-        self.assumptions = pool_answers(answers, truths, len(bins), "linear", "uniform").assumptions
+        key = Key(private_answers(state, self.questions), truths)
+        self.assumptions = check_assumptions(key, TrackRecord(key, bins))
+        self._wrong_votes = int(records.attempts.sum() - records.hits.sum())
 
     def findings(self) -> list[Finding]:
         return [
@@ -74,28 +83,31 @@ class Review:
 
     @property
     def errors_are_near(self) -> bool:
-        """Whether wrong votes fell next to the truth at least half as often again as by chance."""
+        """Whether far more wrong votes fell next to the truth than even errors and luck explain."""
         observed, predicted = (
             self.assumptions.get(f"neighbouring_{k}", 0) for k in ("observed", "predicted")
         )
-        return observed > 1.5 * predicted
+        luck = bdtrc(round(observed * self._wrong_votes) - 1, self._wrong_votes, predicted)
+        return bool(observed > 1.5 * predicted and luck < 0.025)
 
     def _weighting(self) -> tuple[str, str]:
-        weighted, equal = self.kl[[OPTIMAL, UNIFORM], 1:].round(9)  # the first had no record
-        if not len(equal):
+        later = self.scores.query("panel > 0 and scheme in ('optimal', 'uniform')")
+        if later.empty:
             return TOO_FEW, "Weights are learned from earlier questions, and the first has none."
-        finite = np.isfinite(weighted) & np.isfinite(equal)
-        by_infinities = _sign(np.isinf(weighted) * 1.0 - np.isinf(equal))
-        sign = by_infinities or _sign(weighted[finite] - equal[finite])
-        answer = {
-            -1: "Yes, on these questions.",
-            0: "Not clearly: this could be luck.",
-            1: "No, it did harm.",
-        }[sign]
-        return answer if len(equal) >= FEWEST else TOO_FEW, (
-            f"Of the {counted(len(equal), 'question')} after the first, optimal weights had a "
-            f"lower KL than uniform ones on {(weighted < equal).sum()} and a higher one on "
-            f"{(weighted > equal).sum()}."
+        contest, count = Contest(later), len(self.questions) - 1
+        if count < FEWEST:
+            answer = TOO_FEW
+        elif best := contest.best():
+            answer = "Yes, on these questions." if best == "optimal" else "No, it did harm."
+        elif any(contest.leads("optimal", "uniform")):
+            answer = "In one way yes, and in another no."
+        else:
+            answer = "Not clearly: this could be luck."
+        hits, errors = cells(contest.means, "hit_rate"), cells(contest.means, contest.error)
+        return answer, (
+            f"On the {counted(count, 'question')} after the first, optimal weights had "
+            f"{hits['optimal']} hits, against {hits['uniform']} with uniform weights, and a "
+            f"{NAMES[contest.error]} of {errors['optimal']}, against {errors['uniform']}."
         )
 
     def _conferring(self) -> tuple[str, str]:

@@ -39,6 +39,11 @@ class Plan:
         parameters = self.settings[setting]
         return {"setting": setting} | {name: cell(getattr(parameters, name)) for name in self.swept}
 
+    def describe(self) -> str:
+        panels, questions, seed = (self.configuration[k] for k in ("panels", "questions", "seed"))
+        sizes = f"{len(self.settings):,} settings × {panels:,} panels × {questions:,} questions"
+        return f"{sizes}, with seed {seed}"
+
     def fingerprints(self) -> dict[str, str]:
         return {name: checksum(content) for name, content in self.inputs.items()}
 

@@ -82,10 +82,7 @@ def _do_missing(
     for graph in {id(s.network): s.network for s in settings}.values():
         if not isinstance(graph, str):
             print(f"Read {graph.name}: {describe_graph(graph)}.")
-    print(
-        f"{len(settings):,} settings × {panels:,} panels × {work.questions:,} questions, "
-        f"seed {work.seed}; {saved:,} panels saved already."
-    )
+    print(f"Running {plan.describe()}; {saved:,} panels saved already.", file=sys.stderr)
 
     failures: dict[int, str] = {}
     pieces = (Piece(plan.labels(setting), settings[setting], gap) for setting, gap in missing)

@@ -55,7 +55,7 @@ def test_run(ideas, command):
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in ALL.items()]
     sizes = "--panels", 1, "--questions", 6, "--seed", 1
     done = command("run", "--plugin", ideas, *flags, "--set", "timidity=0.4", *sizes)
-    assert "guarantee does not apply" in done.stdout
+    assert "No guarantee" in done.stdout
     assert pd.read_csv("results/run/summary.csv")["mean_kl"].item() == pytest.approx(mean_kl(0.4))
 
 

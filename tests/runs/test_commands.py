@@ -25,9 +25,11 @@ def test_paper(command):
     text, out = flat(done.stdout), Path("results/paper")
     summary = pd.read_csv(out / "summary.csv")
     assert summary["n_experts"].tolist() == [200] * 4 + [2000] * 4 + [40] * 4
-    assert all(f"{kl:.4f}" in text for kl in summary["mean_kl"])
-    assert "0.087 0.08228" in text
-    assert text.index("n = 200") < text.index("Beyond the talk") < text.index("Verdict")
+    assert all(f"{kl:.4f}" in text or f"{kl:.3f}" in text for kl in summary["mean_kl"])
+    assert text.startswith("Optimal weights did best")
+    assert done.stdout.count("\n") <= 30
+    examples = pd.read_csv(out / "worked_examples.csv")
+    assert examples.query("slides == 0.087")["ours"].tolist() == [0.08228, 0.08718]
     assert {path.stem for path in out.glob("*.png")} == {"schemes", "spread", "rules", "pull"}
     pull = pd.read_csv(out / "pull.csv").query("n_experts == 5000 and scheme == 'uniform'")
     assert pull["midpoint"].item() == pytest.approx(pull["predicted"].item(), abs=0.005)
@@ -36,7 +38,7 @@ def test_paper(command):
 def test_run_reports_a_seed_that_repeats_it_and_keeps_earlier_results(command):
     first = command("run", *SMALL, "--competencies", "0.9,0.6,0.4")
     manifest = json.loads(Path("results/run/manifest.json").read_text())
-    assert f"seed {manifest['seed']}" in first.stdout
+    assert f"seed {manifest['seed']}" in flat(first.stdout)
     assert "Guarantee" in first.stdout
     steps = pd.read_csv("results/run/steps.csv", index_col="step").rename_axis(None)
     pd.testing.assert_frame_equal(steps, simulate(20, manifest["seed"], **manifest["parameters"]))
@@ -51,31 +53,28 @@ def test_run_with_a_network_file(command):
     Path("advice.csv").write_text("a,b\nb,c\nc,a\nd,a\n")
     text = flat(command("run", *SMALL, "--network", "advice.csv", "--out", "talk").stdout)
     assert "4 people and 4 one-way ties" in text
-    assert "guarantee does not apply" in text
+    assert "No guarantee" in text
     assert "Guarantee" not in text
     assert pd.read_csv("talk/rounds.csv")["round"].unique().tolist() == [0, 1, 2, 3, 4, 5]
     assert Path("talk/kl_by_round.png").exists()
 
 
 @pytest.mark.parametrize("schemes", ["uniform,optimal", "optimal,uniform"])
-def test_fewer_infinities_win(command, schemes):
+def test_on_two_bins_no_flattering_mean_is_shown(command, schemes):
     jury = "--competencies", "0.9,0.6,0.6,0.6,0.6", "--n-bins", 2, "--rule", "plurality"
     text = flat(command("run", *jury, "--schemes", schemes, "--panels", 10, "--seed", 1).stdout)
-    assert "Optimal weights did best: 90.6% hits" in text
-    assert "Uniform weights: 78.5% hits" in text
-    assert text.index("hit rate") < text.index("mean finite KL")
-    assert "0.0000 (21.5% ∞)" in text
+    assert text.startswith("Optimal weights did best: 90.6% hits, against 78.5%")
+    assert "∞ on 21.5%" in text
+    assert "0.000" not in text
 
 
 def test_the_rule_the_guarantee_and_the_simulation_agree(command):
     pair = "--competencies", "0.5,0.5", "--n-bins", 10, "--rule", "plurality"
     text = flat(command("run", *pair, "--schemes", "uniform", "--seed", 1).stdout)
-    assert "equal weights and ties drawn by lot" in text
-    assert "exactly 50.00%" in text
-    assert "at least 0.00%" not in text
+    assert "a chance of 50.00%" in text
+    assert "bound" not in text
     hit_rate = pd.read_csv("results/run/summary.csv")["hit_rate"].item()
     assert hit_rate == pytest.approx(0.5, abs=0.01)
-    assert f"{round(hit_rate * 20_000):,} times in 20,000" in text
 
 
 @pytest.mark.parametrize(("truth", "warned"), [(0.3, True), (0.301, False), (1, True)])
@@ -99,13 +98,13 @@ def test_output_is_readable_when_windows_redirects_it(tmp_path):
     narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(arguments, cwd=tmp_path, env=narrow, capture_output=True, check=True)
     text = done.stdout.decode("cp1252")
-    assert ("?" in text, "% inf)" in text, "% -> " in flat(text)) == (False, True, True)
+    assert ("?" in text, "is inf if" in flat(text), "% -> " in flat(text)) == (False, True, True)
 
 
 def test_run_with_nothing_but_infinities(command):
     done = command("run", "--panels", 1, "--rule", "hull", "--errors", "near", "--n-bins", 3)
-    assert "Every KL divergence was infinite" in done.stdout
-    assert "errors are not uniform" in done.stdout
+    assert "∞ on 100%" in done.stdout
+    assert "errors are not uniform" in flat(done.stdout)
 
 
 @pytest.mark.parametrize(

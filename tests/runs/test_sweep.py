@@ -136,7 +136,7 @@ def test_a_failing_setting_spares_the_others(sweep, tables):
     result = load_sweep("out")
     assert result.summary["n_experts"].tolist() == [8] * 4
     assert len(result.manifest["failures"]) == 2
-    assert "8 panels saved already" in sweep(plan, "out", "--plugin", "odd.py").stdout
+    assert "8 panels saved already" in sweep(plan, "out", "--plugin", "odd.py").stderr
 
 
 def test_format_1_opens():

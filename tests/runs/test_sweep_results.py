@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from elicit_weigh.model import simulate
+from elicit_weigh.model.results.wording import percent
 from elicit_weigh.runs import load_sweep
 from elicit_weigh.runs.sweep import results
 from elicit_weigh.visualization.figures.paper import lines_by_panel, schemes_compared
@@ -43,9 +44,8 @@ def drawn(ax, scheme):
 def test_a_sweep_prints_its_result_and_draws_the_paired_difference(sweep):
     words, figure = sweep("n_experts = [30, 100]")
     optimal = load_sweep("out").summary.query("scheme == 'optimal'")
-    assert all(f"{kl:.4f} (0% ∞)" in words for kl in optimal["mean_kl"])
-    assert "optimal weights were best, or level with the best, in 2 of 2 settings" in words
-    assert "beat uniform (equal) weights in 2, and lost in 0" in words
+    assert all(f"{kl:.3f}" in words for kl in optimal["mean_kl"])
+    assert words.startswith("Of 2 settings, optimal weights did best in 2.")
     assert drawn(figure.axes[1], "optimal") == pytest.approx(optimal["kl_difference"])
 
 
@@ -54,8 +54,7 @@ def test_on_two_bins_hits_lead_and_no_flattering_mean_is_drawn(sweep, monkeypatc
     words, figure = sweep(
         'n_bins = 2\nmean_competency = 0.6\nrule = ["linear", "plurality"]\nn_experts = [1, 3, 31]'
     )
-    assert "n_experts hit rate distance mean KL" in words
-    assert "at rule = plurality, n_experts = 31." in words
+    assert all(percent(rate) in words for rate in load_sweep("out").summary["hit_rate"])
     hits, _, gains, kl, _ = np.reshape(figure.axes, (5, 2))
     assert hits[0].get_ylabel().startswith("Hit rate")
     assert np.isnan(drawn(kl[0], "uniform")).tolist() == [True, True, False]
@@ -100,20 +99,29 @@ def test_a_jury_that_is_mostly_wrong_is_not_drawn_as_perfect():
     hit_rate = rows["hit_uniform"].mean()
     assert drawn(hits, "uniform")[-1] == pytest.approx(hit_rate)
     assert drawn(distances, "uniform")[-1] == pytest.approx((1 - hit_rate) / 2)
-    assert f"({1 - hit_rate:.1%} ∞)" in figure.legends[0].get_texts()[0].get_text()
+    assert f"∞ on {1 - hit_rate:.1%}" in figure.legends[0].get_texts()[0].get_text()
 
 
-def test_camps_are_printed_and_drawn(sweep):
+def test_camps_are_drawn(sweep):
     talk = 'network = "ring"\ntalk_rounds = 1\nn_experts = 20\nopen_mindedness = [0.0, 1.0]'
-    words, figure = sweep(talk)
+    _, figure = sweep(talk)
     camps = load_sweep("out").summary.query("scheme == 'optimal'")["camps"].tolist()
     assert camps[0] > 5
-    assert f" {camps[0]:.1f} " in words
     assert drawn(figure.axes[-1], "optimal") == pytest.approx(camps)
 
 
 def test_a_vast_sweep_is_ranked_on_its_first_panels(sweep, monkeypatch):
-    monkeypatch.setattr("elicit_weigh.runs.sweep.report.MOST_PANELS", 1)
+    monkeypatch.setattr("elicit_weigh.runs.sweep.report.MOST_SCORES", 2)
     words, _ = sweep("n_experts = 30")
     assert "One panel is too few" in words
-    assert "uses each setting's first 1 panels" in words
+    assert "the first 2 rows" in words
+
+
+def test_the_zealots_preset_never_crowns_uniform_weights(command):
+    assert "uniform weights did best" not in " ".join(command("sweep", "zealots").stdout.split())
+
+
+def test_a_hull_is_drawn_and_printed_with_its_width(sweep):
+    words, figure = sweep('rule = "hull"\nn_experts = [2, 300]')
+    assert "100% (20.0 bins wide)" in words
+    assert drawn(figure.axes[1], "uniform")[-1] == pytest.approx(20)

@@ -14,7 +14,7 @@ from mesa.visualization.solara_viz import ModelCreator
 
 from elicit_weigh.model import SCHEMES, ElicitationModel, simulate
 from elicit_weigh.model.declarations import CHOICES
-from elicit_weigh.visualization.app.lab import lab, sentence
+from elicit_weigh.visualization.app.lab import lab
 from elicit_weigh.visualization.lab_model import KEPT_STEPS, LabModel
 from elicit_weigh.visualization.setting import from_link, to_link
 
@@ -44,17 +44,16 @@ def test_any_setting_survives_its_link_and_draws(setting):
         model.step()
 
 
-def test_the_pull_is_blamed_only_for_pools_between_the_truth_and_a_half():
-    pulled = LabModel(1, truth=0.9)
-    assert "towards 50%" not in sentence(pulled)
-    pulled.finish_questions(21)
-    assert "towards 50%" in sentence(pulled)
-    overshoot = LabModel(1, truth=0.45, network="ring", conformity=0)
-    overshoot.finish_questions(21)
-    overshoot.step()
-    overshoot.agents.set("vote", 18)
-    overshoot.step()
-    assert sentence(overshoot).endswith("no pool caught the truth.")
+def test_a_decoy_is_named_and_no_cause_is_made_up():
+    model = LabModel(1, mean_competency=1, misleading=0.3)
+    assert "decoy" not in lab(model)
+    model.finish_questions(76)
+    (decoy,) = set(model.agents.get("vote"))
+    shown = lab(model)
+    assert f"the decoy: {5 * decoy}–{5 * decoy + 5}%" in shown
+    assert re.search(r">(← decoy|decoy →)</text>", shown)
+    assert "towards 50%" not in shown
+    assert "one panel" in shown
 
 
 def test_a_hopeless_jury_does_not_look_perfect():
@@ -62,9 +61,9 @@ def test_a_hopeless_jury_does_not_look_perfect():
     model = LabModel(1, rule="plurality", schemes="uniform", **jury)
     model.finish_questions(1000)
     shown, rate = lab(model), model.row["hit_rate_uniform"]
-    assert f"<td>{rate:.1%}</td><td>{(1 - rate) / 2:.3f}</td>" in shown
-    assert f"0.000 ({1 - rate:.1%} ∞)" in shown
-    assert not any(words in shown for words in ("0 is perfect", "Mean finite KL", "Hoeffding"))
+    assert f"<td>{rate:.1%}</td><td>{50 * (1 - rate):.1f} points</td>" in shown
+    assert f"∞ on {1 - rate:.1%}" in shown
+    assert not any(words in shown for words in ("0.000", "Mean KL so far"))
 
 
 @pytest.mark.parametrize("setting", [{}, {"truth": 0.3, "rule": "posterior", "n_experts": 30}])
@@ -101,6 +100,7 @@ def test_long_play_forgets_rows_but_not_the_score():
     assert KEPT_STEPS <= len(kept) <= KEPT_STEPS + 500
     assert kept["kl_optimal"].tolist() == rows["kl_optimal"][kept.index].tolist()
     assert model.row["hit_rate_optimal"] == rows.query("round == 2")["hit_optimal"].mean()
+    assert model.scores()["hit_rate"]["optimal"] == model.row["hit_rate_optimal"]
 
 
 def test_thirty_visitors_at_once_get_their_own_pictures():

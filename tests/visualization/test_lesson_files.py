@@ -46,7 +46,7 @@ def test_a_lesson_from_the_first_release_opens_whole(path):
     run = Run(lesson, len(lesson.settings))
     assert run.model.seed == lesson.settings[run.label].get("seed", 1)
     assert "<svg" in run.view(1)
-    assert "∞" in run.view("result")
+    assert "%</td>" in run.view("result")
 
 
 @pytest.mark.parametrize(

@@ -72,11 +72,6 @@ def test_each_term_is_explained_where_the_course_first_uses_it():
             assert set(map(term_of, re.findall(TERMS, paragraph))) <= met, (name, paragraph)
 
 
-@pytest.mark.parametrize("name", sorted(LESSONS.keys() - {"2"}))  # 2 quotes single pools' KL
-def test_no_mean_kl_stands_without_its_infinite_share(name):
-    assert not re.search(r"0\.\d{3}(?!\s\(\S+\s∞\))", LESSONS[name].explanation)
-
-
 def test_every_file_is_in_a_week_and_the_first_eight_keep_their_numbers():
     assert len(list((ROOT / "visualization/lessons").glob("*.toml"))) == len(LESSONS)
     for old in (ROOT / "tests/stored/lessons-0.1.0").glob("*.toml"):

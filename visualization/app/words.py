@@ -44,7 +44,7 @@ MEANINGS = {
         "bipartite": "the better half counts more",
         "random": "weights are drawn by lot",
         "optimal": "Bauer and Karge's weights, which rise with competency",
-        "fitted": "weights tuned to the pooling rule",
+        "fitted": "a formula that suits the pooling rule, if experts vote alone",
     },
     "rule": {
         "linear": "the weighted average of the votes",

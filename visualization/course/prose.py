@@ -32,7 +32,6 @@ def prose(text: str) -> Markup:
     """The first use of each glossary term becomes a link to its entry."""
     text = re.sub(r"(?m)^(\s*)•\s*", r"\1- ", text)  # a list pasted from Word
     text = re.sub(r"(?<=\w)\*(?=\w)", r"\\*", text)  # 2*3*4 is a product, and no emphasis
-    text = re.sub(r"\s(\(\S+)\s∞\)", "\u00a0\\1\u00a0∞)", text)  # a mean KL stays with its share
     seen = set()
 
     def explain(found: re.Match[str]) -> str:

@@ -1,19 +1,19 @@
 """A setting's long run, as rows of the lesson's table."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from elicit_weigh.model.casting import panel_competencies
+from elicit_weigh.model.results.cautions import guaranteed_miss
 from elicit_weigh.model.results.summary import score_panel
-from elicit_weigh.model.results.wording import kl_with_share, percent
+from elicit_weigh.model.results.tables import cells
 from elicit_weigh.model.simulation import simulate
-from elicit_weigh.model.theory.guarantees import miss_probability
 from elicit_weigh.visualization.course.lesson import Lesson, has_guarantee
-from elicit_weigh.visualization.pictures.svg import tag
+from elicit_weigh.visualization.pictures.svg import marked, tag
 from elicit_weigh.visualization.setting import check_setting, from_link
-from elicit_weigh.visualization.style import look
 
 Scores = dict[str, Any]
 
@@ -22,22 +22,16 @@ class Column(NamedTuple):
     heading: str
     term: str  # in the glossary
     score: str
-    words: Callable[[Scores], str] | None = None  # by default, the score as a percentage
 
 
 COLUMNS = {
     "hits": Column("Hits", "hit", "hit_rate"),
     "guarantee": Column("Guarantee", "guarantee", "guarantee"),
-    "kl": Column(
-        "Mean KL",
-        "mean KL",
-        "mean_kl",
-        lambda s: kl_with_share(s["mean_kl"], s["infinite_share"], 3),
-    ),
+    "kl": Column("Mean KL", "mean KL", "mean_kl"),
     "centre": Column("Centre", "“Centre”", "centre"),
     "right": Column("Right", "“Right”", "share_correct"),
     "agree": Column("Agree", "“Agree”", "neighbour_agreement"),
-    "camps": Column("Camps", "camp", "camps", lambda s: f"{s['camps']:.1f}"),
+    "camps": Column("Camps", "camp", "camps"),
 }
 
 
@@ -55,12 +49,8 @@ def long_run(link: str, questions: int) -> dict[str, Scores]:
     for scheme, record in scores.items():
         record["centre"] = (last[f"lower_{scheme}"] + last[f"upper_{scheme}"]).mean() / 2
     if has_guarantee(parameters):
-        p = panel_competencies(parameters, seed)
-        miss = miss_probability(
-            p, parameters.n_bins, ties="split", misleading=parameters.misleading
-        )
-        # However small, the chance of a miss must not be rounded away.
-        scores["uniform"]["guarantee"] = 1 - max(miss, 1e-9 * bool((p < 1).any()))
+        miss = guaranteed_miss(parameters, panel_competencies(parameters, seed))
+        scores["uniform"]["guarantee"] = 1 - max(miss, 1e-9) if miss else 1  # never rounded to 1
     return scores
 
 
@@ -69,23 +59,18 @@ def result_rows(lesson: Lesson, label: str) -> str:
     scores, shown = long_run(lesson.link(label), lesson.questions), columns(lesson)
 
     def row(name: str, scheme: str) -> str:
-        cells = [_cell(column, scores[scheme]) for column in shown]
-        return tag("tr", tag("th", name, scope="row") + "".join(cells))
+        own = [_cell(column, scores[scheme]) for column in shown]
+        return tag("tr", tag("th", name, scope="row") + "".join(own))
 
     if list(scores) == ["uniform"]:
         return row(escape(label), "uniform")
     rows = [tag("tr", tag("th", escape(label), colspan=len(shown) + 1, class_="group"))]
-    for scheme in scores:
-        symbol = tag("span", look(scheme).symbol, style=f"color: {look(scheme).colour}")
-        rows.append(row(f"{symbol} {escape(scheme)}", scheme))
-    return "".join(rows)
+    return "".join(rows + [row(marked(scheme), scheme) for scheme in scores])
 
 
 def _cell(column: Column, scores: Scores) -> str:
     if column.score not in scores:
         return tag("td", "–")
-    if column.words:
-        return tag("td", escape(column.words(scores)))
-    share = scores[column.score]
-    bar = f"--share: {share:.0%}" if column.score == "hit_rate" else ""
-    return tag("td", escape(percent(share)), style=bar)
+    words = cells(pd.DataFrame([scores]), column.score).item()
+    bar = f"--share: {scores['hit_rate']:.0%}" if column.score == "hit_rate" else ""
+    return tag("td", escape(words), style=bar)

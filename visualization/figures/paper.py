@@ -20,11 +20,11 @@ def schemes_compared(summary: pd.DataFrame) -> Figure:
         margins = (rows["mean_kl_high"] - rows["mean_kl"]).fillna(0)
         bars = ax.bar(rows["scheme"], rows["mean_kl"], yerr=margins, color=colours, capsize=4)
         values = rows[["mean_kl", "infinite_share"]].to_numpy()
-        labels = [kl_with_share(kl, share, 3).replace(" ", "\n", 1) for kl, share in values]
+        labels = [kl_with_share(kl, share).replace(" ", "\n", 1) for kl, share in values]
         ax.bar_label(bars, labels, padding=3, fontsize=11)
         ax.grid(axis="x", visible=False)
         canvas.label(ax, title=str(setting))
-    axes[0].margins(y=0.15)
+    axes[0].margins(y=0.1)
     axes[0].set_ylabel(f"{LABELS['mean_kl']}, with 95% intervals", fontsize=12)
     return figure
 

@@ -13,7 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from elicit_weigh.model.results.scoring import TRACE
+from elicit_weigh.model.results.tables import error_measure, is_wide
+from elicit_weigh.model.results.wording import TRACE
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.style import Look, look
 
@@ -24,6 +25,7 @@ TITLES = {
     "hit_difference": "Hits minus uniform's\n(above 0 is better)",
     "mean_distance": "Mean distance\n(lower is better)",
     "infinite_share": "Share of infinite KL\n(lower is better)",
+    "pool_width": "Width of the pool in bins\n(a wider one hits more easily)",
     "camps": "Camps",
 }
 PERCENTAGES = ("hit_rate", "hit_difference", "infinite_share")
@@ -32,10 +34,12 @@ INTERVALS = "Means with 95% intervals across panels."
 
 def leading_scores(summary: pd.DataFrame) -> list[str]:
     """The scores to draw, the most telling first."""
-    beyond_a_trace = summary["infinite_share"] > TRACE
-    if not beyond_a_trace.any():
+    if error_measure(summary) == "mean_kl":
         return ["mean_kl"]
-    return ["hit_rate", "mean_distance", "infinite_share" if beyond_a_trace.all() else "mean_kl"]
+    if is_wide(summary):
+        return ["hit_rate", "pool_width", "mean_distance"]
+    no_mean = (summary["infinite_share"] > TRACE).all()
+    return ["hit_rate", "mean_distance", "infinite_share" if no_mean else "mean_kl"]
 
 
 def share_left_out(summary: pd.DataFrame, score: str) -> pd.Series:

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.declarations import fields
-from elicit_weigh.model.results.scoring import TRACE
+from elicit_weigh.model.results.tables import is_wide
+from elicit_weigh.model.results.wording import TRACE
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     INTERVALS,
@@ -80,6 +81,8 @@ def _scores(summary: pd.DataFrame) -> list[str]:
     compared = summary.loc[summary["scheme"] != "uniform", difference].notna().any()
     scores = [first, *rest[:1], *([difference] if compared else []), *rest[1:]]
     scores.append("infinite_share" if rest else "hit_rate")
+    if is_wide(summary):
+        scores.append("pool_width")
     if "camps" in summary and summary["camps"].max() > 1:
         scores.append("camps")
     return list(dict.fromkeys(scores))

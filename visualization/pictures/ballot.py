@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from elicit_weigh.visualization.pictures.scene import Scene
-from elicit_weigh.visualization.pictures.stage import NARROW, TRUE_BIN, vote_marks
+from elicit_weigh.visualization.pictures.stage import DECOY, NARROW, TRUE_BIN, vote_marks
 from elicit_weigh.visualization.pictures.svg import line, picture, tag, text
 from elicit_weigh.visualization.style import INK
 
@@ -18,11 +18,11 @@ def ballot_picture(scene: Scene, names: Sequence[str]) -> str:
     counts = np.bincount(scene.votes, minlength=scene.n_bins)
     words = [f"{count:,} for {name}." for name, count in zip(names, counts, strict=True)]
     parts = []
-    if scene.true_bin is not None:
-        left = scene.true_bin * width
-        parts.append(tag("rect", x=left, width=width, height=height, fill=TRUE_BIN))
-        parts.append(text(left + width / 2, 17, "truth", font_weight="bold"))
-        words.append(f"The truth is {names[scene.true_bin]}.")
+    for k, label, fill in ((scene.true_bin, "truth", TRUE_BIN), (scene.decoy, "decoy", DECOY)):
+        if k is not None:
+            parts.append(tag("rect", x=k * width, width=width, height=height, fill=fill))
+            parts.append(text((k + 0.5) * width, 17, label, font_weight="bold"))
+            words.append(f"The {label} is {names[k]}.")
     parts += [line(0, AXIS, NARROW, AXIS, INK), *vote_marks(scene, 0, width, AXIS, False)]
     parts += [text((k + 0.5) * width, AXIS + 18, name) for k, name in enumerate(names)]
     for place, (label, pool) in enumerate(scene.pools.items(), 1):

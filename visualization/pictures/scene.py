@@ -21,3 +21,4 @@ class Scene(NamedTuple):
     true_bin: int | None
     pools: dict[str, Pool]  # by scheme
     zealots: frozenset[int] = frozenset()  # their places in the arrays
+    decoy: int | None = None  # the wrong bin that misleading evidence points to

@@ -7,14 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from elicit_weigh.model.results.wording import decimals_apart
+from elicit_weigh.model.results.wording import bin_name, decimals_apart
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 from elicit_weigh.visualization.pictures.svg import MUTED, line, picture, responsive, tag, text
 from elicit_weigh.visualization.style import INK, look
 
 NARROW, MEDIUM, WIDE = 340, 640, 960
 HEIGHT, TOP, LEAST_FOR_VOTES = 300, 42, 150
-ZEALOT, TRUE_BIN = "#dc2626", "#fef3c7"
+ZEALOT, TRUE_BIN, DECOY = "#dc2626", "#fef3c7", "#ede9fe"
 
 
 @lru_cache(maxsize=16)
@@ -44,14 +44,19 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         return left + span * float(probability)
 
     parts = []
-    if scene.true_bin is not None:
-        band = {"x": x(scene.true_bin / m), "width": span / m, "y": 20, "height": height - 20}
-        parts.append(tag("rect", fill=TRUE_BIN, **band))
+    for shaded, fill in ((scene.true_bin, TRUE_BIN), (scene.decoy, DECOY)):
+        if shaded is not None:
+            band = {"x": x(shaded / m), "width": span / m, "y": 20, "height": height - 20}
+            parts.append(tag("rect", fill=fill, **band))
     parts.append(line(left, axis, x(1), axis, INK))
     if m <= 100:
         ticks = "".join(f"M{x(k / m):.1f} {axis}v4" for k in range(m + 1))
         parts.append(tag("path", d=ticks, stroke=INK))
     parts += vote_marks(scene, left, span / m, axis, beside_network)
+    if scene.decoy is not None:  # beside its bin, since the votes pile up in it
+        on_the_right = scene.decoy < m / 2
+        edge, words = x((scene.decoy + on_the_right) / m), "← decoy" if on_the_right else "decoy →"
+        parts.append(text(edge, 36, words, "start" if on_the_right else "end", fill="#5b21b6"))
     labels = m if m <= 6 else 5 if narrow else 10
     for k in range(labels + 1):
         parts.append(text(x(k / labels), axis + 18, f"{k / labels:.0%}", fill=MUTED))
@@ -92,7 +97,7 @@ def votes_in_words(scene: Scene) -> str:
     if not counts.any():
         return "Nobody has voted."
     top = int(counts.argmax())
-    words = f"Of {counts.sum():,} votes, the bin {100 * top / m:.3g}–{100 * (top + 1) / m:.3g}% "
+    words = f"Of {counts.sum():,} votes, the bin {bin_name(top, m)} "
     words += f"has {counts[top]:,}, and no bin has more."
     if scene.true_bin is not None:
         words += f" The true bin has {counts[scene.true_bin]:,}."
@@ -103,6 +108,8 @@ def _in_words(scene: Scene, decimals: int) -> str:
     sentences = [votes_in_words(scene)]
     if scene.truth is not None:
         sentences.append(f"The truth is {scene.truth:.{max(decimals, 1)}%}.")
+    if scene.decoy is not None:
+        sentences.append(f"The evidence points to a decoy, {bin_name(scene.decoy, scene.n_bins)}.")
     for scheme, pool in scene.pools.items():
         ends = _ends(pool, scene.truth, decimals).replace(" ✓", ", a hit").replace(" ✗", ", a miss")
         sentences.append(f"The {scheme} pool is {ends}.")

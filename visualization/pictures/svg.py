@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from elicit_weigh.visualization.style import INK
+from elicit_weigh.visualization.style import INK, look
 
 RULE = "#d1d5db"
 MUTED = "#4b5563"
@@ -28,6 +28,12 @@ def text(x: float, y: float, words: Any, anchor: str = "middle", **attributes: A
 
 def line(x1: float, y1: float, x2: float, y2: float, stroke: str = RULE, **attributes: Any) -> str:
     return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **attributes)
+
+
+def marked(scheme: str) -> str:
+    """HTML for a scheme's name, after its symbol."""
+    colour, _, symbol = look(scheme)
+    return f"{tag('span', symbol, style=f'color: {colour}')} {escape(scheme)}"
 
 
 def levels_up_to(highest: float) -> list[float]:

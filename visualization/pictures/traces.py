@@ -13,7 +13,7 @@ WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 236, 168, 46, 8, 44, 24
 RECENT, MOST_POINTS = 40, 120
 TITLES = {
     "kl": "KL at each step",
-    "mean_kl": "Mean finite KL so far",
+    "mean_kl": "Mean KL so far",
     "hit_rate": "Hit rate so far",
 }
 
@@ -42,9 +42,8 @@ def trace(
     parts = [text(4, 14, title, "start", font_weight="bold")]
     if measure == "mean_kl":
         infinite = max(columns[f"infinite_share_{scheme}"][-1] for scheme in schemes)
-        if infinite >= 0:  # NaN until a question has finished
-            words = f"up to {percent(infinite)} were infinite" if infinite else "none was infinite"
-            parts.append(text(4, 30, words, "start", fill=MUTED))
+        if infinite > 0:
+            parts.append(text(4, 30, f"up to {percent(infinite)} were ∞", "start", fill=MUTED))
     for level in levels:
         y = floor - tall * level / levels[-1]
         label = f"{level * 100:.3g}%" if measure == "hit_rate" else f"{level:.3g}"

@@ -5,10 +5,13 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
 
-from elicit_weigh.model import Parameters, simulate
+from elicit_weigh.model import RULES, SCHEMES, Parameters, simulate
 from elicit_weigh.model.results.summary import PanelScores, score_panel, summarise
-from elicit_weigh.model.results.verdicts import verdict
+from elicit_weigh.model.results.verdicts import Contest
 
 
 def test_scores_and_intervals_match_a_hand_calculation():
@@ -39,34 +42,99 @@ def test_scores_from_parts_equal_those_from_the_whole():
     assert scores.records() == [pytest.approx(record) for record in score_panel([rows], parameters)]
 
 
-def panels_with(**kl):
-    """Records from each scheme's KL, given by panel and question."""
-    parameters, records = Parameters.check(schemes=list(kl)), []
-    for panel in range(3):
-        rows = {"truth": [0.5, 0.5]}
-        for scheme, values in kl.items():
-            rows |= {f"{name}_{scheme}": [0, 1] for name in ("hit", "lower", "upper")}
-            rows[f"kl_{scheme}"] = values[panel]
-        records += [{"panel": panel} | record for record in score_panel([rows], parameters)]
-    return pd.DataFrame(records)
+def contest(panels=6, questions=200, **setting):
+    parameters = Parameters.check(**setting)
+    records = [
+        {"panel": panel} | record
+        for panel in range(panels)
+        for record in score_panel([simulate(questions, panel, **setting)], parameters)
+    ]
+    return Contest(pd.DataFrame(records)), pd.DataFrame(records)
+
+
+def made_up(**schemes):
+    """Three alike panels, from each scheme's hits, KL, infinite share and distance."""
+    names = "hit_rate", "mean_kl", "infinite_share", "mean_distance"
+    records = [
+        {"panel": panel, "scheme": scheme, "shared_kl": scores[1]}
+        | dict(zip(names, scores, strict=True))
+        for scheme, scores in schemes.items()
+        for panel in range(3)
+    ]
+    return Contest(pd.DataFrame(records))
 
 
 @pytest.mark.parametrize(
-    ("optimal", "words"),
+    ("optimal", "best"),
     [
-        ([[0.1, 0.5], [0.11, 0.5], [0.1, 0.5]], "Optimal weights did best: mean KL 0.3017"),
-        ([[0.05, 0.5], [0.3, 0.5], [0.2, 0.5]], "optimal and uniform are too close"),
-        ([[0.1, np.inf]] * 3, "Uniform weights did best"),
-        ([[0.1, np.inf]] * 3, "where both were finite, optimal weights had lower KL"),
-        # Dropping its one infinity would flatter optimal, which is worse wherever it is finite.
-        ([[0.3, np.inf], [0.3, 0.7], [0.3, 0.7]], "Uniform weights did best"),
+        ((0.6, 0.2, 0, 0.2), "optimal"),  # better on hits alone
+        ((0.5, 0.1, 0, 0.3), "optimal"),  # on KL alone: the distance does not count
+        ((0.5, 0.1, 0.01, 0.3), "optimal"),  # a trace of infinities
+        ((0.5, 0.1, 0.02, 0.3), "uniform"),  # more than a trace: the distance counts instead
+        ((0.4, 0.1, 0, 0.1), None),  # the measures disagree
+        ((0.5, 0.2, 0, 0.2), None),
     ],
 )
-def test_the_verdict_follows_the_numbers(optimal, words):
-    assert words in verdict(panels_with(uniform=[[0.2, 0.6]] * 3, optimal=optimal))
+def test_the_best_is_better_on_one_measure_and_worse_on_neither(optimal, best):
+    assert made_up(uniform=(0.5, 0.2, 0, 0.2), optimal=optimal).best() == best
+
+
+def test_kl_is_compared_only_where_every_scheme_is_finite():
+    jury = {"n_experts": 5, "n_bins": 4, "rule": "plurality"}
+    _, panels = contest(1, **jury)
+    kl = simulate(200, 0, **jury).filter(regex="^kl_")
+    assert panels["shared_kl"].tolist() == pytest.approx(kl[np.isfinite(kl).all(axis=1)].mean())
+    assert not panels["shared_kl"].equals(panels["mean_kl"])
 
 
 def test_the_order_of_the_schemes_never_matters():
-    kl = {"uniform": [[0, np.inf]] * 3, "optimal": [[0, 0]] * 3, "fitted": [[0, 0]] * 3}
-    said = {verdict(panels_with(**dict(order))) for order in itertools.permutations(kl.items())}
+    scores = {"uniform": (0.5, 0.2, 0, 0.2), "optimal": (0.6, 0.1, 0, 0.1)}
+    scores["fitted"] = scores["optimal"]
+    said = {made_up(**dict(order)).verdict() for order in itertools.permutations(scores.items())}
     assert said == {"No scheme is clearly best: fitted and optimal are too close to call."}
+
+
+def test_a_trace_of_infinities_does_not_crown_the_scheme_that_zealots_rule():
+    found, _ = contest(n_experts=25, zealots=0.3, rule="plurality", schemes="uniform,optimal")
+    assert found.means["infinite_share"]["optimal"] > found.means["infinite_share"]["uniform"]
+    assert found.best() == "optimal"
+
+
+def test_the_best_expert_alone_beats_fitted_weights_on_hits_and_distance(tables):
+    SCHEMES["top"] = lambda p, setting: p == p.max()
+    found, _ = contest(schemes="top,fitted")
+    assert (found.error, found.best()) == ("mean_distance", "top")
+
+
+def test_where_the_measures_disagree_each_leader_is_named():
+    verdict = contest(20, 1000, errors="near", schemes="optimal,fitted")[0].verdict()
+    assert "Optimal weights led on hits" in verdict
+    assert "Fitted weights led on mean KL" in verdict
+
+
+def test_a_hit_stands_beside_the_width_that_bought_it(tables):
+    SCHEMES["top"] = lambda p, setting: p == p.max()
+    verdict = contest(rule="hull", schemes="uniform,top")[0].verdict()
+    assert "100% (20.0 bins wide)" in verdict
+    assert "did best" not in verdict
+
+
+@given(
+    st.fixed_dictionaries(
+        {
+            "rule": st.sampled_from(list(RULES)),
+            "n_experts": st.sampled_from([3, 25]),
+            "n_bins": st.sampled_from([2, 20]),
+            "zealots": st.sampled_from([0, 0.3]),
+            "errors": st.sampled_from(["uniform", "near"]),
+            "competency_spread": st.sampled_from([0.3, 0.8]),
+            "schemes": st.lists(st.sampled_from(list(SCHEMES)), min_size=2, unique=True),
+        }
+    )
+)
+def test_no_scheme_is_called_best_if_another_has_clearly_more_hits(setting):
+    found, panels = contest(**setting)
+    hits = panels.pivot(index="panel", columns="scheme", values="hit_rate")
+    for called in (s for s in hits if f"{s.capitalize()} weights did best" in found.verdict()):
+        gaps = hits.sub(hits[called], axis=0)
+        assert (gaps.mean() <= stats.t.ppf(0.975, 5) * gaps.sem() + 1e-9).all()

@@ -39,7 +39,7 @@ def test_one_vote_is_every_pool_and_no_vote_is_not_scored():
     play(room, [None, 2])
     play(room, [])
     assert pool_question(room, room.questions[0]).pools[..., 0].tolist() == [[0.2] * 4, [0.3] * 4]
-    assert Review(room).hit.shape == (4, 1)
+    assert len(Review(room).scores) == 4
 
 
 def test_a_few_questions_are_called_too_few_however_they_went():
@@ -74,6 +74,18 @@ def test_broken_assumptions_are_named():
     room = new_room(simulated=5)
     play(room, source="shared")
     assert "the same balls" in Review(room).findings()[2].answer
+
+
+def test_even_errors_are_seldom_called_near():
+    rng, claims = np.random.default_rng(1), 0
+    for _ in range(100):
+        room = new_room(6, truths=[0.55] * 5)
+        for _ in range(5):
+            play(
+                room, np.where(rng.random(6) < 0.5, 5, (6 + rng.integers(9, size=6)) % 10).tolist()
+            )
+        claims += Review(room).errors_are_near
+    assert claims <= 3
 
 
 def test_the_simulated_panel_recovers_what_a_class_was_like():

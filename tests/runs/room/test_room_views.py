@@ -97,14 +97,12 @@ def test_removing_every_voter_leaves_a_screen():
         assert ("Nobody voted" in projector(room)) == (number == 3)
 
 
-@pytest.mark.parametrize(("vote", "order"), [(5, "KL.*Hits"), (0, "Hits.*distance.*KL")])
-def test_hits_lead_where_kl_is_infinite(vote, order):
+def test_no_mean_kl_hides_an_infinite_one():
     room = new_room(1, truths=[0.62, 0.62])
     play(room, [6])
-    play(room, [vote])
+    play(room, [0])
     room.set(finished=True)
-    assert re.search(f"<th>Weights.*{order}", projector(room))
-    assert ("(50.0% ∞)" if vote == 0 else "(0% ∞)") in projector(room)
+    assert "<td>50.0%</td><td>30.0 points</td><td>∞ on 50.0%</td>" in projector(room)
 
 
 def test_the_lab_takes_a_class_too_large_for_its_complete_network():

@@ -1,0 +1,44 @@
+"""The one table of scores, in words. The terminal, the page and the room all show it."""
+
+import pandas as pd
+
+from elicit_weigh.model.results.wording import TRACE, decimals_apart, kl_with_share, percent, points
+
+HEADINGS = {"hit_rate": "Hits", "mean_distance": "Distance", "mean_kl": "Mean KL"}
+NAMES = {"mean_distance": "distance", "mean_kl": "mean KL"}  # of the errors, within a sentence
+MEANINGS = {
+    "hit_rate": "A hit is a pool that holds the truth.",
+    "mean_distance": "Distance runs from a pool's middle to the true bin's.",
+    "mean_kl": "KL (Kullback–Leibler) is a penalty for missing the true bin: 0 is perfect, and it "
+    "is ∞ if a pool wrongly reaches 0% or 100%.",
+}
+
+
+def error_measure(means: pd.DataFrame) -> str:
+    """What the error goes by: mean KL, unless that leaves out more than a trace of questions."""
+    return "mean_distance" if (means["infinite_share"] > TRACE).any() else "mean_kl"
+
+
+def is_wide(means: pd.DataFrame) -> bool:
+    """Whether any pools are wider or narrower than a bin, which changes what a hit is worth."""
+    return "pool_width" in means and bool(((means["pool_width"] - 1).abs() > 1e-6).any())
+
+
+def score_table(means: pd.DataFrame) -> pd.DataFrame:
+    """A row for each row of mean scores, such as a summary's."""
+    return pd.DataFrame({heading: cells(means, score) for score, heading in HEADINGS.items()})
+
+
+def cells(means: pd.DataFrame, score: str) -> "pd.Series[str]":
+    values = means[score]
+    if score == "mean_kl":
+        decimals = decimals_apart(values.where(means["infinite_share"] <= TRACE), 3, 4)
+        pairs = zip(values, means["infinite_share"], strict=True)
+        return pd.Series([kl_with_share(*pair, decimals) for pair in pairs], means.index)
+    if score == "mean_distance":
+        return values.map(points)
+    if score == "camps":
+        return values.map("{:.1f}".format)
+    if score == "hit_rate" and is_wide(means):
+        return values.map(percent) + means["pool_width"].map(" ({:.1f} bins wide)".format)
+    return values.map(percent)

@@ -1,0 +1,57 @@
+"""What has just happened in the model, for the lab and the lessons. It names no cause."""
+
+from collections.abc import Collection, Sequence
+
+from elicit_weigh.model.phrases import listed
+from elicit_weigh.model.results.wording import bin_name
+from elicit_weigh.visualization.lab_model import LabModel
+
+
+def step_in_words(
+    model: LabModel,
+    told: Collection[str] = ("truth", "agree", "camps"),
+    voter: str = "expert",
+    bin_names: Sequence[str] = (),
+) -> str:
+    """`told` names what to speak of: the truth, kl, how far neighbours agree, and camps."""
+    row, facts = model.row, []
+    if "truth" in told:
+        facts += [_who_is_right(model, voter), _kl(model) if "kl" in told else _hits(model)]
+        if (decoy := model.scene().decoy) is not None:
+            name = bin_names[decoy] if bin_names else bin_name(decoy, len(model.bins))
+            facts.append(f"The evidence pointed to a wrong answer, the decoy: {name}")
+    if "agree" in told and row.get("neighbour_agreement", -1) >= 0:
+        facts.append(f"{row['neighbour_agreement']:.0%} of neighbours agree")
+    if "camps" in told and model.round and model.parameters.open_mindedness < 1:
+        facts.append(f"{row['camps']:.0f} {'camp' if row['camps'] == 1 else 'camps'}")
+    when = f"Question {model.question + 1:,}"
+    if model.parameters.rounds > 1:
+        when += f", after round {model.round} of talk" if model.round else ", before any talk"
+    return f"{when}: {'. '.join(facts)}." if facts else f"{when}."
+
+
+def outcome_name(model: LabModel) -> str:
+    return "winner" if model.parameters.rule == "plurality" else "pool"
+
+
+def _who_is_right(model: LabModel, voter: str) -> str:
+    right, n = int((model.panel.votes == model.true_bin).sum()), model.parameters.n_experts
+    if n == 1:
+        return f"the {voter} is {'right' if right else 'wrong'}"
+    return f"{right:,} of {n:,} {voter}s {'is' if right == 1 else 'are'} right"
+
+
+def _hits(model: LabModel) -> str:
+    schemes, outcome = model.parameters.schemes, outcome_name(model)
+    hits = [scheme for scheme in schemes if model.row[f"hit_{scheme}"]]
+    if 0 < len(hits) < len(schemes):
+        return f"The {outcome} hits with {listed(hits)} weights only"
+    return f"{'The' if len(schemes) == 1 else 'Every'} {outcome} {'hits' if hits else 'misses'}"
+
+
+def _kl(model: LabModel) -> str:
+    row, schemes = model.row, model.parameters.schemes
+    kl = [f"{row[f'kl_{scheme}']:.3f}".replace("inf", "∞") for scheme in schemes]
+    if len(schemes) == 1:
+        return f"{_hits(model)}, with a KL of {kl[0]}"
+    return "KL: " + ", ".join(map(" ".join, zip(schemes, kl, strict=True)))
