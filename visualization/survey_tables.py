@@ -2,17 +2,16 @@
 
 import pandas as pd
 
-from elicit_weigh.model.results.wording import percent, with_interval
+from elicit_weigh.model.results.wording import percent
 from elicit_weigh.model.survey.choices import Choice
-from elicit_weigh.model.survey.explanation import probability, score_decimals, score_name
+from elicit_weigh.model.survey.explanation import probability, typical_miss
 from elicit_weigh.model.survey.pooling import Survey
 
 GLOSSARY = (
-    "The plain average has uniform weights: everyone counts the same. Optimal weights are Bauer "
-    "and Karge's method, which favours those who were often right. Auto is ours. "
-    "The error is the squared distance from an estimate to the truth, averaged over the key. "
-    "Held out means that each question was pooled without its own truth. "
-    "A difference is clear if its interval leaves out 0."
+    "In the plain average, everyone counts the same. Optimal weights are Bauer and Karge's method, "
+    "which favours those who were often right. Auto learns from the key who deserves weight, which "
+    "kind of average suits, and how bold to be. The typical miss is the root of the mean squared "
+    "gap between estimate and truth. A result is clear if luck is an unlikely reason for it."
 )
 
 
@@ -20,8 +19,7 @@ def pooled_table(survey: Survey, most: int) -> pd.DataFrame:
     """The pool in use, then the others that it is compared with. Numbers match the figure's."""
     pooled = survey.pooled.head(most)
     used, table = Choice(survey.rule, survey.weights), pooled[["question"]].copy()
-    heading = f"estimate ({used.name})" if len(survey.side_by_side) > 1 else "estimate"
-    table[heading] = pooled["estimate"].map(probability)
+    table["estimate"] = pooled["estimate"].map(probability)
     if (pooled["lower"] < pooled["upper"]).any():
         table["pooled range"] = (
             pooled["lower"].map(probability) + " to " + pooled["upper"].map(probability)
@@ -35,15 +33,14 @@ def pooled_table(survey: Survey, most: int) -> pd.DataFrame:
 
 
 def scores_caption(survey: Survey) -> str:
-    name = score_name(survey.outcomes)
-    return f"{name[0].upper()}{name[1:]} on held-out key questions (lower is better)"
+    return "Typical miss on the key, in percentage points (lower is better)"
 
 
 def methods_table(survey: Survey) -> pd.DataFrame:
     table = {
         "method": [choice.name for choice in survey.side_by_side],
-        "error": _scores(survey, survey.methods["score"]),
-        "minus the plain average's [95%]": ["–", *_differences(survey, survey.methods)[1:]],
+        "typical miss": survey.methods["score"].map(typical_miss),
+        "against the plain average": ["–", *_clearly(survey.methods)[1:]],
     }
     return pd.DataFrame(table)
 
@@ -51,11 +48,11 @@ def methods_table(survey: Survey) -> pd.DataFrame:
 def rules_table(survey: Survey) -> pd.DataFrame:
     rules = survey.rules
     table = rules[["rule"]].copy()
-    table[Choice("linear", "uniform").weights_name] = _scores(survey, rules["plain_score"])
+    table["uniform weights"] = rules["plain_score"].map(typical_miss)
     if survey.compared != "uniform":
         name = Choice("linear", survey.compared).weights_name
-        table[name] = _scores(survey, rules["weighted_score"])
-        table["difference [95%]"] = _differences(survey, rules)
+        table[name] = rules["weighted_score"].map(typical_miss)
+        table["against uniform weights"] = _clearly(rules)
     return table
 
 
@@ -75,14 +72,8 @@ def people_table(survey: Survey, most: int) -> pd.DataFrame:
     return table
 
 
-def _scores(survey: Survey, scores: "pd.Series[float]") -> list[str]:
-    return [f"{score:.{_decimals(survey)}f}" for score in scores]
-
-
-def _differences(survey: Survey, table: pd.DataFrame) -> list[str]:
-    rows = table[["difference", "difference_low", "difference_high"]].to_numpy()
-    return [with_interval(mean, low, high, f"+.{_decimals(survey)}f") for mean, low, high in rows]
-
-
-def _decimals(survey: Survey) -> int:
-    return score_decimals(survey.methods["score"].iloc[0])
+def _clearly(table: pd.DataFrame) -> list[str]:
+    return [
+        "clearly better" if high < 0 else "clearly worse" if low > 0 else "no clear difference"
+        for low, high in table[["difference_low", "difference_high"]].to_numpy()
+    ]

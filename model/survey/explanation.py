@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.extremising import stretch
+from elicit_weigh.model.results.wording import points
 from elicit_weigh.model.survey import auto
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, Choice
 from elicit_weigh.model.survey.evidence import FEWEST_KEY_QUESTIONS
@@ -36,54 +38,56 @@ def probability(value: float) -> str:
     return f"{value:.{max(1, -1 - math.floor(math.log10(distance) + TIE))}%}"
 
 
-def score_decimals(plain_score: float) -> int:
-    """Enough for three digits of the plain average's error, which for rare events is tiny."""
-    return max(4, 2 - math.floor(math.log10(plain_score))) if plain_score > 1e-14 else 4
+def typical_miss(score: float) -> str:
+    """The root of a mean squared error, in percentage points.
 
-
-def score_name(outcomes: bool) -> str:
-    return "Brier score" if outcomes else "mean squared error"
+    >>> typical_miss(0.0212), typical_miss(0.00014), typical_miss(1e-10)
+    ('15', '1.2', '0.001')
+    """
+    return np.format_float_positional(100 * score**0.5, 2, fractional=False, trim="-")
 
 
 def verdict(scores: Mapping[Choice, Mapping[str, float]], used: Choice, key: Key) -> str:
     """Whether the pool in use beat the plain average; if it is the plain average, whether auto."""
     count = len(key.truths)
-    closing = f"The pooled answers use the rule {used.rule} with {used.weights_name}."
+    closing = f" The estimates use the rule {used.rule} with {used.weights_name}."
     if used == AVERAGE:
-        closing = f"The pooled answers are the plain average, with {used.weights_name}."
+        closing = " The estimates are the plain average."
     if count == 0:
-        return f"Without a key, nothing can be learned or tested. {closing}"
+        return f"Without a key, nothing can be learned or tested.{closing}"
     if count < FEWEST_KEY_QUESTIONS:
-        return f"A test takes {FEWEST_KEY_QUESTIONS} key questions, not {count}. {closing}"
+        return f"A test takes {FEWEST_KEY_QUESTIONS} key questions, not {count}.{closing}"
 
     tested = AUTO if used == AVERAGE else used
     own, plain = scores[tested], scores[AVERAGE]["score"]
     low, high = own["difference_low"], own["difference_high"]
-    digits = score_decimals(plain)
     finding = "beat" if high < 0 else "did worse than" if low > 0 else "did not clearly beat"
     if max(-low, high) <= NEGLIGIBLE * plain:
         finding = "did about the same as"
+    off = "from what happened" if key.outcomes else "off"
     return (
-        f"{tested.name[0].upper()}{tested.name[1:]} {finding} the plain average on {count:,} "
-        f"held-out key questions: {score_name(key.outcomes)} {own['score']:.{digits}f} against "
-        f"{plain:.{digits}f} (difference {own['difference']:+.{digits}f}, 95% interval "
-        f"{low:+.{digits}f} to {high:+.{digits}f}). {closing}"
+        f"{tested.name[0].upper()}{tested.name[1:]} {finding} the plain average on the {count:,} "
+        f"key questions, each pooled without its own truth: typically {typical_miss(own['score'])} "
+        f"points {off}, against {typical_miss(plain)}.{'' if used == AUTO else closing}"
     )
 
 
-def findings(given: Answers, learner: Learner, used: Choice) -> list[str]:
-    """What the whole key taught the pool in use, and how good people's ranges were."""
+def findings(given: Answers, estimates: Floats, learner: Learner, used: Choice) -> list[str]:
+    """What the pool in use did, and how good people's ranges were."""
     sentences = []
-    if used == AUTO and learner.method.trust[auto.PLAIN] > 0.5:
+    if used == AUTO:
+        moves = np.abs(estimates - given.mean(given.best))
         sentences.append(
-            "The key gave little reason to leave the plain average: auto stays near it."
+            "Auto learns from the key how to pool. It moved the estimates from the plain average "
+            f"by {points(moves.mean())} on average, and by {points(moves.max())} at most."
         )
-    elif used.weights != "uniform":
+    if used.weights != "uniform":
         sentences.append(_who_counts(given, learner.weights(given, used)))
-        if used == AUTO:
-            sentences += _how_auto_pools(learner.method.trust)
+    if used == AUTO:
+        sentences += _how_auto_pools(learner.method)
     if used.rule == "extremised":
-        sentences.append(f"Extremising {_effect_of(learner.factor(used))}.")
+        effect = _effect_of(learner.factor(used), auto.reach_of(learner.key))
+        sentences.append(f"Extremising {effect}.")
     if given.widths.any():
         sentences.append(_ranges(given, learner.key))
     return sentences
@@ -100,25 +104,29 @@ def _who_counts(given: Answers, weights: Floats) -> str:
     )
 
 
-def _how_auto_pools(trust: Floats) -> list[str]:
-    effect = _effect_of(auto.mean_factor(trust))
-    if trust[..., auto.FACTORS > 1].sum() > CONVINCING:
-        sentences = [f"The group was too cautious, so auto {effect}."]
-    elif trust[..., auto.FACTORS < 1].sum() > CONVINCING:
-        sentences = [f"The group was too bold, so auto {effect}."]
-    else:
-        sentences = [f"The group was not clearly too cautious or too bold; auto {effect}."]
+def _how_auto_pools(method: auto.Method) -> list[str]:
+    trust, sentences = method.trust, []
     for average, share in zip(auto.AVERAGES, trust.sum(axis=(0, 2)), strict=True):
         if share > CONVINCING:
             sentences.append(f"The kind of average that did best was {average}.")
+    effect = _effect_of(auto.mean_factor(trust), method.reach)
+    for fault, factors in (("cautious", auto.FACTORS > 1), ("bold", auto.FACTORS < 1)):
+        if trust[..., factors].sum() > CONVINCING:
+            sentences.append(f"The group was too {fault} on the key, so auto {effect}.")
     return sentences
 
 
-def _effect_of(factor: float) -> str:
-    moved = f"{stretch(np.array(0.7), factor):.0%}"
-    if moved == "70%":
-        return "leaves the average about where it is"
-    return f"turns an average of 70% into about {moved} (a factor of {factor:.2f})"
+def _effect_of(factor: float, reach: auto.Reach) -> str:
+    """On an example that is halfway out to the farther end of the key's reach."""
+    example = expit(max(reach, key=abs) / 2)
+    before, after = probability(example), probability(stretch(np.array(example), factor).item())
+    if before == after:
+        return "changes next to nothing"
+    lowest, highest = map(probability, expit(reach))
+    return (
+        f"turns {before} into about {after} (a factor of {factor:.2f}). That applies only from "
+        f"{lowest} to {highest}, which is as far as the key reaches"
+    )
 
 
 def _ranges(given: Answers, key: Key) -> str:

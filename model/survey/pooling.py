@@ -10,7 +10,7 @@ from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import RULES
 from elicit_weigh.model.survey import evidence, explanation
-from elicit_weigh.model.survey.assumptions import check_assumptions
+from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, TALK, Choice, choose
 from elicit_weigh.model.survey.key import Key, folds
 from elicit_weigh.model.survey.learner import Learner
@@ -39,9 +39,11 @@ class Survey:
     answers: pd.DataFrame = field(repr=False)  # the question's row in `pooled`, and the numbers
 
     def files(self) -> dict[str, bytes]:
-        """The tables as CSV files that a spreadsheet opens with their text intact."""
+        """The verdict, and the tables as CSV that a spreadsheet opens with their text intact."""
         tables = {name: getattr(self, name) for name in ("pooled", "experts", "methods", "rules")}
-        return {f"{name}.csv": _csv(table) for name, table in tables.items() if len(table)}
+        files = {f"{name}.csv": _csv(table) for name, table in tables.items() if len(table)}
+        words = [self.verdict, *self.findings, assumptions_in_words(self.assumptions), *self.notes]
+        return files | {"verdict.txt": "".join(f"{line}\n" for line in words if line).encode()}
 
 
 def pool_answers(
@@ -92,7 +94,7 @@ def pool_answers(
         weights=used.weights,
         compared=compared,
         verdict=explanation.verdict(scores, used, key),
-        findings=explanation.findings(given, learner, used),
+        findings=explanation.findings(given, pools[used][1], learner, used),
         assumptions=check_assumptions(key, learner.record),
         notes=given.notes,
         outcomes=key.outcomes,

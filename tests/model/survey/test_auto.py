@@ -109,7 +109,7 @@ def test_a_class_with_a_dozen_outcomes_loses_little(kind):
         ("too cautious", "The group was too cautious"),
         ("too bold", "The group was too bold"),
         ("right or guessing", "did best was the median"),
-        ("nothing to gain", "little reason to leave the plain average"),
+        ("nothing to gain", "from the plain average by 0."),
     ],
 )
 def test_it_says_what_it_learned(kind, words):

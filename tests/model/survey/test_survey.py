@@ -115,7 +115,7 @@ def test_the_assumption_check_passes_a_panel_that_meets_them():
 
 def test_names_stay_off_the_screen_and_on_request_out_of_the_files(command):
     done = command("pool", CLASS, "--key", KEY, "--out", "named")
-    assert "Auto beat the plain average" in done.stdout
+    assert "typically 1.1 points off, against 15" in " ".join(done.stdout.split())
     assert "Simulated 01" not in done.stdout
     assert "Simulated 01" in Path("named/experts.csv").read_text()
     command("pool", CLASS, "--key", KEY, "--out", "hidden", "--anonymous")
@@ -144,3 +144,9 @@ def test_one_certain_person_cannot_veto_the_geometric_pool():
     odds = 1.5**0.9 * (doubted / (1 - doubted)) ** 0.1
     estimates = pool_survey(answers, rule="geometric").pooled["estimate"].tolist()
     assert estimates == pytest.approx([odds / (1 + odds), 0])
+
+
+def test_the_findings_say_how_far_auto_moved_the_average():
+    survey = pool_survey(CLASS, KEY)
+    moves = 100 * (survey.pooled["estimate"] - survey.pooled["plain_estimate"]).abs()
+    assert f"{moves.mean():.1f} points on average, and by {moves.max():.1f}" in survey.findings[0]
