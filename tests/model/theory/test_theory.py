@@ -11,6 +11,7 @@ from scipy import optimize, stats
 from scipy.special import logit
 
 from elicit_weigh.model import (
+    SCHEMES,
     Bins,
     finest_bins,
     imprecise_kl,
@@ -227,3 +228,14 @@ def test_fitted_median_on_fresh_questions(n, p, m, at_most):
 @pytest.mark.parametrize("rule", ["plurality", "posterior", "hull"])
 def test_fitted_is_log_odds_for_the_other_rules(rule):
     assert weigh("fitted", COMMITTEE, 4, rule=rule) == pytest.approx(weigh("optimal", COMMITTEE, 4))
+
+
+def test_least_squared_error_is_not_most_hits(tables):
+    SCHEMES["alone"] = lambda p, setting: p == p.max()
+    rows = simulate(100_000, 1, competencies=COMMITTEE, n_bins=4, schemes="optimal,fitted,alone")
+    assert rows.filter(like="hit_rate").iloc[-1].tolist() == pytest.approx(
+        [0.63, 0.78, 0.9], abs=0.01
+    )
+    errors = rows.filter(like="lower").sub(np.floor(rows["truth"] * 4) / 4, axis=0).pow(2).mean()
+    assert errors.tolist() == pytest.approx([0.021595, 0.017991, 0.020833], abs=0.0008)
+    assert np.isinf(rows.filter(regex="^kl_")).any().all()
