@@ -1,7 +1,8 @@
-from .assumptions import keeps as keeps
 from .competency import estimate_competency as estimate_competency
+from .entries import EXPERT_KINDS as EXPERT_KINDS
+from .entries import keeps as keeps
+from .entries import many_at_once as many_at_once
 from .expert import Expert as Expert
 from .influence import INFLUENCES as INFLUENCES
-from .kinds import EXPERT_KINDS as EXPERT_KINDS
 from .observation import ERRORS as ERRORS
 from .votes import Belief as Belief

@@ -8,21 +8,20 @@ beliefs between two bins' midpoints. κ is the conformity.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from elicit_weigh.agents.arrays import TIE, Floats, Ints
-from elicit_weigh.agents.assumptions import keeps
 from elicit_weigh.agents.competency import log_odds
+from elicit_weigh.agents.entries import keeps
 from elicit_weigh.agents.votes import check_positions
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.panel import Panel
 
 Influence = Callable[["Panel", Floats], Floats | Ints]
-CERTAIN = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
+INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
 
 
 @keeps("conformity")
@@ -44,7 +43,7 @@ def majority(panel: Panel, draws: Floats) -> Ints:
 @keeps("conformity")
 def trust(panel: Panel, draws: Floats) -> Ints:
     """As majority, but each voice counts by the log-odds of its reputation."""
-    voices = np.minimum(log_odds(panel.reputations, panel.n_bins), CERTAIN)
+    voices = np.minimum(log_odds(panel.reputations, panel.n_bins), INFALLIBLE)
     return _local_plurality(panel, draws, voices) if voices.any() else majority(panel, draws)
 
 
@@ -63,17 +62,13 @@ INFLUENCES: dict[str, Influence] = {
     "trust": trust,
     "average": average,
 }
-BUILT_IN = tuple(INFLUENCES.values())
 
 
-def influence_rule(name: str) -> Influence:
-    """The entry of that name. What a user's returns is checked."""
-    rule = INFLUENCES[name]
-    return rule if rule in BUILT_IN else partial(_checked, rule, f"the influence rule {name}")
-
-
-def _checked(rule: Influence, source: str, panel: Panel, draws: Floats) -> Floats:
-    return check_positions(rule(panel, draws), draws.shape, panel.n_bins, source)
+def revised(panel: Panel, rng: np.random.Generator) -> Floats | Ints:
+    """Everyone's positions after one more round of the panel's influence rule."""
+    draws, source = rng.random(panel.votes.shape), f"the influence rule {panel.influence}"
+    positions = INFLUENCES[panel.influence](panel, draws)
+    return np.array(check_positions(positions, draws.shape, panel.n_bins, source))
 
 
 def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
@@ -82,8 +77,7 @@ def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
     A draw below the conformity is uniform below it, so it can be stretched and used again.
     """
     places = np.flatnonzero((draws < panel.conformity) & (panel.ties.degrees > 0))
-    n_experts = draws.shape[1]
-    experts = places - places // n_experts * n_experts  # quicker than NumPy's %
+    experts = places % draws.shape[1]
     return places, experts, draws.take(places) / panel.conformity
 
 

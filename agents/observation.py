@@ -7,16 +7,14 @@ a (question, expert) array.
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.agents.assumptions import keeps
-from elicit_weigh.agents.votes import check_positions
+from elicit_weigh.agents.entries import keeps, many_at_once, takes_many
+from elicit_weigh.agents.votes import check_votes
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.panel import Panel
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
 ErrorModel = Callable[["Panel", Ints, np.random.Generator], Ints]
 
 
+@many_at_once
 @keeps("independence", "uniform_errors")
 def uniform(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
     """Every wrong bin is equally likely."""
@@ -36,6 +35,7 @@ def uniform(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
     return np.minimum(votes, votes - m).view(np.int16)
 
 
+@many_at_once
 @keeps("independence")
 def near(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
     """A wrong bin at distance d has odds exp(−d/scale)."""
@@ -56,16 +56,18 @@ def near(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
 ERRORS: dict[str, ErrorModel] = {"uniform": uniform, "near": near}
 
 
-def error_model(name: str) -> ErrorModel:
-    """The entry of that name. A user's is asked one question at a time, and checked."""
-    errors = ERRORS[name]
-    if errors in (uniform, near):
-        return errors
-    try:
-        inspect.signature(errors).bind("panel", "true_bins", "rng")
-    except TypeError:
-        raise ValueError(f"the error model {name} must take (panel, true_bins, rng)") from None
-    return partial(_one_by_one, errors, f"the error model {name}")
+def private_votes(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
+    """Everyone's votes under the panel's error model."""
+    errors, source = ERRORS[panel.errors], f"the error model {panel.errors}"
+
+    def votes_on(column: Ints) -> Ints:
+        shape = len(column), len(panel.competencies)
+        return check_votes(errors(panel, column, rng), shape, panel.n_bins, source)
+
+    column = true_bins[:, None].copy()
+    return (
+        votes_on(column) if takes_many(errors) else np.vstack([votes_on(c[None]) for c in column])
+    )
 
 
 def apparent_bins(
@@ -91,18 +93,3 @@ def _draw_luck(panel: Panel, questions: int, rng: np.random.Generator) -> Floats
     luck = bits[:, :n_experts].astype(float)
     luck *= panel.luck_factors
     return luck
-
-
-def _one_by_one(
-    errors: ErrorModel, source: str, panel: Panel, true_bins: Ints, rng: np.random.Generator
-) -> Ints:
-    """However it uses the generator, its votes cannot then depend on the size of the block."""
-    shape = (1, len(panel.competencies))
-    rows = [
-        check_positions(errors(panel, true_bin.copy(), rng), shape, panel.n_bins, source)
-        for true_bin in true_bins[:, None]
-    ]
-    votes = np.concatenate(rows)
-    if (votes % 1).any():
-        raise ValueError(f"{source} must return whole bins, not {votes[votes % 1 > 0][0]:g}")
-    return votes.astype(np.int16)

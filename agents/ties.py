@@ -24,20 +24,11 @@ class Ties:
         return self.speakers[self.first_tie[expert] : self.first_tie[expert + 1]]
 
     def within(self, earshot: float, beliefs: Floats | Ints) -> "Ties":
-        """The ties between those whose (question, expert) beliefs are that close.
-
-        Each question has its own copy of the n experts: expert i on question q is number qn + i.
-        """
-        gaps = np.abs(beliefs.take(self.listeners, axis=1) - beliefs.take(self.speakers, axis=1))
-        questions, ties = np.nonzero(gaps <= earshot)
-        offsets, size = questions * beliefs.shape[1], beliefs.size
-        degrees = np.bincount(offsets + self.listeners[ties], minlength=size)
-        rows = (
-            self.attention.data[ties],
-            offsets + self.speakers[ties],
-            np.append(0, degrees.cumsum()),
-        )
-        return Ties(sparse.csr_array(rows, shape=(size, size)))
+        """The ties between those whose beliefs are that close."""
+        close = self.attention.copy()
+        close.data *= np.abs(beliefs[self.listeners] - beliefs[self.speakers]) <= earshot
+        close.eliminate_zeros()
+        return Ties(close)
 
     @cached_property
     def shares(self) -> "sparse.csr_array[np.float64]":

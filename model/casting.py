@@ -4,8 +4,6 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.agents.competency import draw_competencies
-from elicit_weigh.agents.influence import influence_rule
-from elicit_weigh.agents.observation import error_model
 from elicit_weigh.agents.panel import Panel
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.parameters import Parameters
@@ -32,15 +30,15 @@ def build_panel(parameters: Parameters, bins: Bins, seed: int) -> Panel:
     return Panel(
         competencies=competencies,
         n_bins=parameters.n_bins,
-        errors=error_model(parameters.errors),
+        errors=parameters.errors,
         error_scale=parameters.error_scale,
-        influence=influence_rule(parameters.influence),
+        influence=parameters.influence,
         conformity=parameters.conformity,
         open_mindedness=parameters.open_mindedness,
         misleading=parameters.misleading,
         zealots=zealots,
         zealot_vote=int(bins.locate(np.array(parameters.zealot_belief))),
-        taken_for=_misjudge(parameters, seed) if parameters.knowledge == "reputation" else None,
+        reputed_as=_misjudge(parameters, seed) if parameters.knowledge == "reputation" else None,
         extra=parameters.extra,
     )
 
@@ -58,6 +56,6 @@ def _misjudge(parameters: Parameters, seed: int) -> Ints:
     """Those who are not judged rightly have their reputations shuffled among them."""
     rng, n = stream(seed, "reputations"), parameters.n_experts
     misjudged = rng.permutation(n)[round(parameters.judgement * n) :]
-    taken_for = np.arange(n)
-    taken_for[misjudged] = rng.permutation(misjudged)
-    return taken_for
+    reputed_as = np.arange(n)
+    reputed_as[misjudged] = rng.permutation(misjudged)
+    return reputed_as

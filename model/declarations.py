@@ -6,8 +6,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
+from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.agents.influence import INFLUENCES
-from elicit_weigh.agents.kinds import EXPERT_KINDS
 from elicit_weigh.agents.observation import ERRORS
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.aggregation.pooling import RULES

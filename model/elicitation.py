@@ -1,17 +1,19 @@
 """The Mesa model."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import mesa
+import networkx as nx
+from mesa.discrete_space import Network, OrthogonalMooreGrid
 
 from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.agents.expert import Expert
-from elicit_weigh.agents.kinds import EXPERT_KINDS
 from elicit_weigh.model.checks import refusal
 from elicit_weigh.model.engine import Engine
-from elicit_weigh.model.networks.space import mesa_space
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.records import Collector, History
 from elicit_weigh.model.results.opinion import measure_opinion
@@ -30,7 +32,7 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
     [0, 1]
     """
 
-    _agents_added, _experts_to_come = 0, False
+    _agents_added = 0
 
     def __init__(
         self,
@@ -46,10 +48,7 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         self.engine = Engine(self.parameters, self.seed)
         self.panel, self.aggregator = self.engine.panel, self.engine.aggregator
         self.bins, self.graph = self.engine.bins, self.engine.graph
-        self._nodes = list(self.graph or ())  # a user's graph may change after this
-        self._experts_to_come = True
-        if self.parameters.experts:  # their own methods take part from the first vote
-            self._add_experts()
+        self._add_experts()
         self.history = History(self.parameters)
         self.datacollector = Collector(self.history, model_reporters, agent_reporters)
 
@@ -59,15 +58,14 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
 
     def step(self) -> None:
         """Ask a new question or talk for one more round, then pool the votes and record them."""
-        if self.panel.roster.someone_left:
+        if len(self.panel.experts) < self.parameters.n_experts:
             raise ValueError("experts cannot leave a panel: build a model with fewer of them")
         if self.finished:
             self.question += 1
             self.engine.ask()
         else:
             self.engine.talk()
-        pools = self.aggregator.pool()
-        self.record(pools)
+        self.record(self.aggregator.pool())
 
     def record(self, pools: Floats) -> None:
         """Add a row: the pools, scored against the truth, and any reporters of your own."""
@@ -102,26 +100,19 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         """The DataCollector's latest row."""
         return self.history.last_row()
 
-    # Making the agents costs more than hundreds of steps, so it waits until they are asked for.
-    @property
-    def agents(self) -> Any:
-        self._add_experts()
-        return super().agents
-
-    @property
-    def agents_by_type(self) -> Any:
-        self._add_experts()
-        return super().agents_by_type
-
-    @property
-    def agent_types(self) -> list[type]:
-        return list(self.agents_by_type)
-
     @cached_property
     def grid(self) -> Any:
-        """The network as a Mesa space, for Mesa's own views. It is built when first drawn."""
-        self._add_experts()
-        return mesa_space(self.graph, list(self.panel.roster.experts.values()), self.random)
+        """A space for Mesa's own views, which draw only undirected networks that have ties."""
+        if self.graph is not None and self.graph.number_of_edges():
+            graph = nx.convert_node_labels_to_integers(nx.Graph(self.graph))
+            space = Network(graph, random=self.random)
+        else:
+            side = math.ceil(math.sqrt(self.parameters.n_experts))
+            space = OrthogonalMooreGrid((side, side), random=self.random)
+        for expert, cell in zip(self.panel.experts.values(), space.all_cells, strict=False):
+            expert.cell = cell
+            cell.add_agent(expert)
+        return space
 
     def reset_rng(self, rng: Any = None) -> None:
         """Keep the panel, and draw all that happens from here on from another seed."""
@@ -131,7 +122,6 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         self.engine.streams = Streams(seed)
 
     def register_agent(self, agent: mesa.Agent) -> None:
-        self._add_experts()
         # Mesa 3.3 numbers agents in a table that keeps every model alive, and forgets copies.
         getattr(mesa.Agent, "_ids", {}).pop(self, None)
         agent.unique_id = self._agents_added = self._agents_added + 1
@@ -139,9 +129,6 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
 
     def _add_experts(self) -> None:
         """One agent per node, in the graph's order."""
-        if not self._experts_to_come:
-            return
-        self._experts_to_come = False
         kinds: list[type] = []
         for name, count in self.parameters.experts.items():
             kind = EXPERT_KINDS.get(name, name)
@@ -149,6 +136,6 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
                 raise TypeError(refusal("experts", "subclasses of Expert", kind))
             kinds += [kind] * count
         kind_of = dict(zip(self.engine.own_experts.tolist(), kinds, strict=True))
-        nodes = self._nodes or [None] * self.parameters.n_experts
+        nodes = self.graph or [None] * self.parameters.n_experts
         for index, node in zip(self.engine.seats.tolist(), nodes, strict=True):
             kind_of.get(index, Expert)(self, index, node)

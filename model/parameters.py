@@ -9,7 +9,7 @@ from typing import Any, Self
 import networkx as nx
 from pydantic import ValidationError, field_validator, model_validator
 
-from elicit_weigh.agents.kinds import EXPERT_KINDS
+from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.model import checks
 from elicit_weigh.model.checks import MAX_EXPERTS, refusal
 from elicit_weigh.model.declarations import CHOICES, Declared, allowed, fields

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.agents.assumptions import kept_by
+from elicit_weigh.agents.entries import EXPERT_KINDS, kept_by
 from elicit_weigh.agents.influence import INFLUENCES
-from elicit_weigh.agents.kinds import EXPERT_KINDS
 from elicit_weigh.agents.observation import ERRORS
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE

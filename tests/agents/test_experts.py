@@ -130,3 +130,48 @@ def test_threads_may_read_while_the_model_steps():
         sys.setswitchinterval(interval)
     rows = model.datacollector.get_model_vars_dataframe()
     pd.testing.assert_frame_equal(rows, simulate(1500, 1, n_experts=5))
+
+
+class Contrarian(Expert):
+    def observe(self):
+        return self.n_bins - 1 - super().observe()
+
+    def revise(self):
+        super().revise()
+        return self.vote
+
+
+@pytest.mark.parametrize("do", ["do", "shuffle_do"])
+def test_experts_vote_afresh_when_told_to_observe(do):
+    model = ElicitationModel(1, n_experts=2000, truth=0.12, experts={Contrarian: 500}, zealots=0.1)
+    model.step()
+    before = model.agents.get("vote")
+    getattr(model.agents, do)("observe")
+    assert model.agents.get("vote") != before
+    groups = model.agents.groupby(lambda expert: "zealot" if expert.is_zealot else type(expert))
+    votes = {kind: np.array(experts.get("vote")) for kind, experts in groups}
+    assert (votes[Expert] == 2).mean() == pytest.approx(0.35, abs=0.04)
+    assert (votes[Contrarian] == 17).mean() == pytest.approx(0.35, abs=0.07)
+    assert (votes["zealot"] == 18).all()
+
+
+def test_a_new_competency_counts_at_once_and_the_next_rows_stay_paired():
+    model = ElicitationModel(1)
+    first, second, *_ = model.agents
+    first.observe()
+    model.agents.do("revise")  # with no network, there is nobody to hear
+    model.step()
+    pd.testing.assert_frame_equal(model.datacollector.get_model_vars_dataframe(), simulate(2, 1))
+    first.observe()
+    second.competency = 1
+    assert second.observe() == second.vote == model.true_bin
+
+
+def test_telling_experts_to_revise_is_a_round_of_talk():
+    talk = {"network": "leader", "conformity": 1, "placement": "best_central"}
+    model = ElicitationModel(1, experts={Contrarian: 20}, **talk)
+    (leader,) = model.agents.select(lambda expert: not expert.neighbours)
+    stubborn = model.agents_by_type[Contrarian].get("vote")
+    model.agents.shuffle_do("revise")
+    assert set(model.agents_by_type[Expert].get("vote")) == {leader.vote}
+    assert model.agents_by_type[Contrarian].get("vote") == stubborn

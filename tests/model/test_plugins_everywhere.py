@@ -125,7 +125,6 @@ def test_a_guarantee_needs_a_declaration(ideas):
         ("errors", lambda panel, true_bins, rng: np.full(200, 20), "bins from 0 to 19, not 20"),
         ("errors", lambda panel, true_bins, rng: np.full(200, 0.62), "whole bins, not 0.62"),
         ("errors", lambda panel, true_bins, rng: true_bins, "a bin for each"),
-        ("errors", lambda luck, true_bins, n_bins, scale: luck, r"take \(panel, true_bins, rng"),
         ("influence", lambda panel, draws: draws * np.nan, "not nan"),
         ("influence", lambda panel, draws: None, "a bin for each"),
         ("schemes", lambda p, setting: None, "one weight per expert"),

@@ -1,11 +1,14 @@
-"""What the guarantees assume. An entry of a table keeps only the assumptions that it declares."""
+"""What an entry of a table may declare about itself. Ours and users' do so in the same way."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 Entry = TypeVar("Entry")
 
-ASSUMPTIONS = (
+# Subclasses of `Expert`, by name. The table is here so that reading it does not load Mesa.
+EXPERT_KINDS: dict[str, type] = {}
+
+ASSUMPTIONS = (  # of the guarantees
     "independence",  # given the truth, each expert is right by their own competency alone
     "uniform_errors",  # every wrong bin is equally likely
     "conformity",  # of an influence rule: at conformity 0, nobody changes their vote
@@ -34,3 +37,16 @@ def keeps(*assumptions: str) -> Callable[[Entry], Entry]:
 def kept_by(entry: Any) -> tuple[str, ...]:
     """A subclass does not inherit its parent's declaration."""
     return tuple(getattr(entry, "__dict__", {}).get("assumptions_kept", ()))
+
+
+def many_at_once(entry: Entry) -> Entry:
+    """Declare that a scheme or an error model takes a row for each of many questions.
+
+    That is quicker. Any other is asked one question at a time, and so cannot mix them up.
+    """
+    vars(entry)["many_at_once"] = True
+    return entry
+
+
+def takes_many(entry: Any) -> bool:
+    return hasattr(entry, "many_at_once")

@@ -1,3 +1,0 @@
-"""Subclasses of `Expert` by name, for the command line, sweep files and the page."""
-
-EXPERT_KINDS: dict[str, type] = {}
