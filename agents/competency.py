@@ -1,7 +1,7 @@
 """Competency: an expert's chance of voting for the true bin."""
 
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,3 +61,17 @@ def estimate_competency(hits: ArrayLike, attempts: ArrayLike) -> Floats:
     panel_rate = np.minimum(np.maximum(hits.sum(axis=-1, keepdims=True), 0.5), total - 0.5) / total
     estimates: Floats = (hits + 2 * panel_rate) / (attempts + 2)
     return estimates
+
+
+class Record(NamedTuple):
+    """A track record: each expert's hits, in so many attempts. Experts are on the last axis."""
+
+    hits: Any
+    attempts: Any
+
+    @property
+    def competencies(self) -> Floats:
+        return estimate_competency(self.hits, self.attempts)
+
+    def plus(self, hits: Any, attempts: Any) -> "Record":
+        return Record(self.hits + hits, self.attempts + attempts)

@@ -1,13 +1,13 @@
 from .aggregation.bins import Bins as Bins
 from .aggregation.bins import complement as complement
-from .aggregation.divergence import imprecise_kl as imprecise_kl
-from .aggregation.divergence import imprecise_kl_parts as imprecise_kl_parts
-from .aggregation.divergence import kl as kl
 from .aggregation.knowledge import KNOWLEDGE as KNOWLEDGE
 from .aggregation.knowledge import Knowledge as Knowledge
 from .aggregation.pooling import RULES as RULES
 from .aggregation.pooling import pool as pool
 from .aggregation.profile import Profile as Profile
+from .aggregation.scoring import imprecise_kl as imprecise_kl
+from .aggregation.scoring import imprecise_kl_parts as imprecise_kl_parts
+from .aggregation.scoring import kl as kl
 from .aggregation.voting import plurality_winners as plurality_winners
 from .aggregation.weights import SCHEMES as SCHEMES
 from .aggregation.weights import Setting as Setting

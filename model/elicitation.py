@@ -7,6 +7,7 @@ from typing import Any
 
 import mesa
 import networkx as nx
+import pandas as pd
 from mesa.discrete_space import Network, OrthogonalMooreGrid
 
 from elicit_weigh.agents.arrays import Floats
@@ -14,9 +15,8 @@ from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.agents.expert import Expert
 from elicit_weigh.model.checks import refusal
 from elicit_weigh.model.engine import Engine
+from elicit_weigh.model.history import READING, History, measure_opinion
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.records import Collector, History
-from elicit_weigh.model.results.opinion import measure_opinion
 from elicit_weigh.model.streams import Streams, resolve_seed
 
 
@@ -139,3 +139,36 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         nodes = self.graph or [None] * self.parameters.n_experts
         for index, node in zip(self.engine.seats.tolist(), nodes, strict=True):
             kind_of.get(index, Expert)(self, index, node)
+
+
+class Collector(mesa.DataCollector):  # type: ignore[misc]
+    """A DataCollector whose model variables are the history, and any reporters of your own."""
+
+    def __init__(
+        self,
+        history: History,
+        model_reporters: Mapping[str, Any] | None,
+        agent_reporters: Mapping[str, Any] | None,
+    ) -> None:
+        self._history, self._last_step = history, 0
+        if taken := set(model_reporters or ()) & set(history.names):
+            raise ValueError(f"model_reporters need new names: the model records {min(taken)}")
+        super().__init__(model_reporters, agent_reporters)
+
+    @property
+    def model_vars(self) -> dict[str, list[Any]]:
+        return self._history.columns()
+
+    @model_vars.setter
+    def model_vars(self, variables: dict[str, list[Any]]) -> None:
+        self._history.columns().update(variables)
+
+    def collect(self, model: Any) -> None:
+        """Run the reporters, once per step even if a subclass's `step` collects again."""
+        if self._last_step != self._history.steps:
+            self._last_step = self._history.steps
+            super().collect(model)
+
+    def get_model_vars_dataframe(self) -> pd.DataFrame:
+        with READING:
+            return pd.DataFrame(self.model_vars)

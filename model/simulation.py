@@ -10,9 +10,8 @@ import pandas as pd
 from elicit_weigh.agents.arrays import slices
 from elicit_weigh.model.checks import check_whole
 from elicit_weigh.model.engine import Engine
+from elicit_weigh.model.history import Columns, Scoreboard, measure_opinion
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.opinion import measure_opinion
-from elicit_weigh.model.results.scoreboard import Columns, Scoreboard
 from elicit_weigh.model.streams import resolve_seed
 
 MAX_STEPS = 10_000_000

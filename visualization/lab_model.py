@@ -9,8 +9,8 @@ import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.model.elicitation import ElicitationModel
+from elicit_weigh.model.history import measure_opinion
 from elicit_weigh.model.results.cautions import guarantee_in_words
-from elicit_weigh.model.results.opinion import measure_opinion
 from elicit_weigh.model.results.summary import PanelScores
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 

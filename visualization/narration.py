@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from elicit_weigh.model.phrases import listed
-from elicit_weigh.model.results.wording import bin_name
+from elicit_weigh.model.phrases import bin_name, listed
 from elicit_weigh.visualization.lab_model import LabModel
 
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from elicit_weigh.model.results.wording import percent
+from elicit_weigh.model.phrases import percent, probability
 from elicit_weigh.model.survey.choices import Choice
-from elicit_weigh.model.survey.explanation import probability, typical_miss
+from elicit_weigh.model.survey.explanation import typical_miss
 from elicit_weigh.model.survey.pooling import Survey
 
 GLOSSARY = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.model.aggregation.bins import Bins, Interval
-from elicit_weigh.model.aggregation.divergence import interval_divergence
+from elicit_weigh.model.aggregation.scoring import interval_divergence
 
 NEAREST = 1e-9  # stretching stops this far from 0 and 1, which rounding would otherwise reach
 FACTORS = 2 ** (np.arange(-6, 34) / 6)  # from ½ to 45, with 1 among them
@@ -45,14 +45,14 @@ class Extremiser:
         self._totals: Floats | float = 0.0  # the KL so far, by (scheme, factor)
         self._settled: Floats | float = 1.0
 
-    def __call__(self, pools: Floats, right_bins: Ints) -> Floats:
-        """Extremise linear (end, question, scheme) pools, and learn from them for later."""
+    def factors(self, pools: Floats, right_bins: Ints) -> Floats:
+        """The factors for linear (end, question, scheme) pools, which it then learns from."""
         factors = np.empty(pools[0].shape)
         learning = min(max(LEARNING_QUESTIONS - self._asked, 0), len(factors))
         if learning:
             factors[:learning] = self._learn(pools[:, :learning], right_bins[:learning])
         factors[learning:] = self._settled
-        return np.array(extremise((pools[0], pools[1]), factors))
+        return factors
 
     def keep_learning(self) -> None:
         """The panel has changed, so what was learned counts as only a few questions."""

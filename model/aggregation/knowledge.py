@@ -3,26 +3,18 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.agents.competency import estimate_competency
+from elicit_weigh.agents.competency import Record
 from elicit_weigh.agents.panel import Panel
 from elicit_weigh.model.aggregation.voting import plain_plurality
-
-
-class Record(NamedTuple):
-    """The experts' private votes on the questions before each of those in hand."""
-
-    hits: Floats  # (question, expert)
-    attempts: Ints  # (question, 1)
 
 
 class Knowledge(NamedTuple):
     """`estimate` gives competencies by (question, expert), or by expert if nothing is learned.
 
     `feedback` takes the panel, the true bins and a lot per question. It gives the bins that count
-    as right in the record, which is None without it.
+    as right in the record. That has a row for each question in hand, of the private votes on those
+    before it; without feedback it is None.
     """
 
     estimate: Callable[[Panel, Record | None], Floats]
@@ -39,7 +31,7 @@ def by_reputation(panel: Panel, record: Record | None) -> Floats:
 
 def from_the_record(panel: Panel, record: Record | None) -> Floats:
     assert record is not None
-    return estimate_competency(record.hits, record.attempts)
+    return record.competencies
 
 
 def the_truth(panel: Panel, true_bins: Ints, lots: Floats) -> Ints:
@@ -57,18 +49,3 @@ KNOWLEDGE = {
     "learned": Knowledge(from_the_record, feedback=the_truth),
     "agreement": Knowledge(from_the_record, feedback=the_plurality),
 }
-BUILT_IN = tuple(KNOWLEDGE.values())
-
-
-class RecordKeeper:
-    """Counts hits so that no question's own votes are in its record."""
-
-    def __init__(self, n_experts: int) -> None:
-        self._hits, self._questions = np.zeros(n_experts), 0
-
-    def add(self, votes: Ints, right_bins: Ints) -> Record:
-        right = votes == right_bins[:, None]
-        hits = self._hits + right.cumsum(axis=0)
-        attempts = np.arange(self._questions, self._questions + len(votes))[:, None]
-        self._hits, self._questions = hits[-1], self._questions + len(votes)
-        return Record(hits - right, attempts)

@@ -13,7 +13,7 @@ from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.agents.competency import log_odds
 from elicit_weigh.model.aggregation.bins import Bins, Interval
 from elicit_weigh.model.aggregation.extremising import extremise
-from elicit_weigh.model.aggregation.profile import Profile
+from elicit_weigh.model.aggregation.profile import Profile, VoteProfile
 from elicit_weigh.model.aggregation.voting import first_where, heaviest, winner_by_lot
 from elicit_weigh.model.checks import (
     check_competencies,
@@ -25,15 +25,17 @@ from elicit_weigh.model.checks import (
 
 # Floats are far denser near 0 than near 1. So that neither end is favoured, a pool that comes
 # this close to either has reached it.
-CERTAIN = 1e-12
+ROUNDING = 1e-12
 
 
 def linear(profile: Profile) -> Interval:
-    """The talk's rule: [Σ λᵢaᵢ, Σ λᵢbᵢ]. Simulations use its fast twin, `voting.MeanVote`.
+    """The talk's rule: [Σ λᵢaᵢ, Σ λᵢbᵢ].
 
     >>> pool([(0.25, 0.5), (0.5, 0.75)], [1, 3], "linear")
     (0.4375, 0.6875)
     """
+    if isinstance(profile, VoteProfile):  # bins are equally wide, so one mean gives both ends
+        return profile.bins.span(profile.mean_vote())
 
     def mean(ends: Floats) -> Floats:
         # Clipping only undoes rounding, which would spoil a unanimous answer.
@@ -64,9 +66,9 @@ def median(profile: Profile) -> Interval:
     >>> pool([(0.1, 0.2), (0.4, 0.5), (0.8, 0.9)], rule="median")
     (0.4, 0.5)
     """
-    return weighted_median(profile.lower, profile.weights), weighted_median(
-        profile.upper, profile.weights
-    )
+    profile = profile.merged()
+    weights = profile.weights
+    return weighted_median(profile.lower, weights), weighted_median(profile.upper, weights)
 
 
 def geometric(profile: Profile) -> Interval:
@@ -77,6 +79,7 @@ def geometric(profile: Profile) -> Interval:
     >>> np.round(pool([(0.5, 0.5), (0.9, 0.9)], rule="geometric"), 3).tolist()  # odds √(1 × 9)
     [0.75, 0.75]
     """
+    profile = profile.merged()
     # Only the points 0 and 1 are moved: opposed certainties would have no mean.
     midpoints = np.clip((profile.lower + profile.upper) / 2, 2.0**-53, 1 - 2.0**-53)
     mean_log_odds = profile.mean(np.log(midpoints / (1 - midpoints)))
@@ -95,6 +98,7 @@ def hull(profile: Profile) -> Interval:
     >>> pool([(0.1, 0.2), (0.4, 0.5), (0.8, 0.9)], [1, 1, 0], "hull")
     (0.1, 0.5)
     """
+    profile = profile.merged()
     return profile.least(profile.lower), profile.most(profile.upper)
 
 
@@ -136,17 +140,29 @@ RULES: dict[str, Callable[[Profile], Interval]] = {
     "posterior": posterior,
     "extremised": extremised,
 }
-# These give the same pool from a tally of the bins as from the experts one by one.
-TAKE_A_TALLY = tuple(RULES.values())
 
 
-def apply_rule(name: str, profile: Profile) -> Interval:
-    """A rule's pools. Those of a user's rule are checked."""
-    rule = RULES[name]
-    ends = np.array(rule(profile)) if rule in TAKE_A_TALLY else _checked(name, profile)
-    ends[ends < CERTAIN] = 0
-    ends[ends > 1 - CERTAIN] = 1
-    return ends[0], ends[1]
+def apply_rule(name: str, profile: Profile) -> Floats:
+    """A rule's pools, as (end, question, scheme)."""
+    returned, ends = RULES[name](profile), np.empty((2, *profile.shape))
+    try:
+        lower, upper = ends[0], ends[1] = returned
+    except (TypeError, ValueError):
+        lower = upper = np.empty(0)
+    if not np.ndim(lower) == np.ndim(upper) == 2:
+        raise ValueError(
+            f"the rule {name} must return (lower, upper), each with a value per question and "
+            "scheme: combine the opinions with axis=-1"
+        )
+    ends[np.abs(ends) < ROUNDING] = 0
+    ends[np.abs(ends - 1) < ROUNDING] = 1
+    sound = (ends[0] >= 0) & (ends[0] <= ends[1] + ROUNDING) & (ends[1] <= 1)
+    if not sound.all():
+        raise ValueError(
+            f"the rule {name} must return ends with 0 ≤ lower ≤ upper ≤ 1, "
+            f"not {ends[0][~sound][0]:g} and {ends[1][~sound][0]:g}"
+        )
+    return ends
 
 
 def pool(
@@ -181,28 +197,6 @@ def pool(
     )
     lower, upper = apply_rule(check_name("rule", rule, RULES), profile)
     return lower.item(), upper.item()
-
-
-def _checked(name: str, profile: Profile) -> Floats:
-    questions, schemes, _ = np.broadcast_shapes(profile.lower.shape, profile.weights.shape)
-    returned = RULES[name](profile)
-    try:
-        ends = np.array(np.broadcast_arrays(*returned), dtype=float)
-    except (TypeError, ValueError):
-        ends = np.empty(0)
-    if ends.shape not in ((2, questions, schemes), (2, questions, 1)):
-        raise ValueError(
-            f"the rule {name} must return (lower, upper), each with a value per question and "
-            "scheme: combine the opinions with axis=-1"
-        )
-    lower, upper = ends
-    sound = (lower >= -CERTAIN) & (lower <= upper + CERTAIN) & (upper <= 1 + CERTAIN)
-    if not sound.all():
-        raise ValueError(
-            f"the rule {name} must return ends with 0 ≤ lower ≤ upper ≤ 1, "
-            f"not {lower[~sound][0]:g} and {upper[~sound][0]:g}"
-        )
-    return np.broadcast_to(np.sort(ends, axis=0), (2, questions, schemes)).copy()
 
 
 def weighted_median(values: Floats, weights: Floats) -> Floats:

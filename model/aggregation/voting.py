@@ -91,24 +91,3 @@ def plain_plurality(votes: Ints, n_bins: int, lots: Floats) -> Ints:
     """Each question's winner with equal weights."""
     listed, counts = tally(votes, np.ones((1, 1)), n_bins)
     return winner_by_lot(listed, counts, lots)[:, 0]
-
-
-class MeanVote:
-    """The linear rule's fast twin: the weighted mean of bins is the bin at their mean position.
-
-    Weights are put on a grid on which every sum is exact. So a pool does not depend on the order
-    of addition, which varies with the number of questions, and unanimity is exact.
-    """
-
-    def __init__(self, weights: Floats) -> None:
-        self._weights = np.ceil(weights * 2.0**42)
-        self._totals = self._weights.sum(axis=-1)
-
-    def __call__(self, votes: Ints) -> Floats:
-        positions = votes.astype(float)
-        if len(self._weights) == 1:  # one product serves all the questions
-            sums = positions.dot(self._weights[0].T)
-        else:
-            sums = np.matvec(self._weights, positions)
-        means: Floats = sums / self._totals
-        return means

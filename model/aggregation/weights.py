@@ -8,17 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.agents.competency import log_odds
+from elicit_weigh.agents.competency import Record, log_odds
+from elicit_weigh.agents.entries import many_at_once, takes_many
+from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.fitting import least_squares_weights, median_cut, median_weights
-from elicit_weigh.model.aggregation.knowledge import Record
 from elicit_weigh.model.aggregation.pooling import RULES
+from elicit_weigh.model.aggregation.profile import VoteProfile
 from elicit_weigh.model.checks import (
     check_bins,
     check_competencies,
@@ -46,6 +47,7 @@ class Setting:
     memory: dict[str, float] = field(default_factory=dict)  # kept from question to question
 
 
+@many_at_once
 def uniform(competencies: Floats, setting: Setting) -> Floats:
     """Everyone counts the same.
 
@@ -55,6 +57,7 @@ def uniform(competencies: Floats, setting: Setting) -> Floats:
     return np.ones(competencies.shape)
 
 
+@many_at_once
 def bipartite(competencies: Floats, setting: Setting) -> Floats:
     """The better half counts 1 + σ², the worse half 1 − σ².
 
@@ -67,15 +70,18 @@ def bipartite(competencies: Floats, setting: Setting) -> Floats:
     return weights
 
 
+@many_at_once
 def random(competencies: Floats, setting: Setting) -> Floats:
     """Weights by lot, drawn once per panel.
 
     >>> weigh("random", [0.9, 0.6], 2, rng=1).round(2).tolist()
     [0.38, 0.62]
     """
-    return np.zeros(competencies.shape) + _lots(setting.seed, competencies.shape[-1])
+    lots = stream(setting.seed, "weights").random(competencies.shape[-1])
+    return np.broadcast_to(lots, competencies.shape)
 
 
+@many_at_once
 def optimal(competencies: Floats, setting: Setting) -> Floats:
     """The talk's log-odds, ln((m − 1)pᵢ/(1 − pᵢ)), which are optimal for plurality voting.
 
@@ -94,7 +100,7 @@ def fitted(competencies: Floats, setting: Setting) -> Floats:
     if setting.rule in ("linear", "geometric", "extremised"):
         return least_squares_weights(competencies, setting.n_bins)
     if setting.rule == "median":
-        return _for_the_median(competencies, setting)
+        return median_weights(competencies, setting.n_bins, _median_cut(competencies, setting))
     return optimal(competencies, setting)
 
 
@@ -105,8 +111,6 @@ SCHEMES: dict[str, Callable[[Floats, Setting], Floats]] = {
     "optimal": optimal,
     "fitted": fitted,
 }
-# These take a row of competencies per question at once. Any other scheme gets one row at a time.
-_VECTORISED = tuple(SCHEMES.values())
 
 
 def weigh(
@@ -126,31 +130,30 @@ def weigh(
         resolve_seed(rng),
     )
     scheme = check_name("scheme", scheme, SCHEMES)
-    return apply_scheme(scheme, check_competencies(competencies), setting)
+    return shares(scheme, check_competencies(competencies), setting)
 
 
-def apply_scheme(name: str, competencies: Floats, setting: Setting) -> Floats:
-    """A scheme's normalised weights, with experts on the last axis."""
-    rows = competencies.reshape(-1, competencies.shape[-1])
-    return apply_schemes([name], rows, setting).reshape(competencies.shape)
-
-
-def apply_schemes(
-    names: Sequence[str], competencies: Floats, setting: Setting, record: Record | None = None
-) -> Floats:
-    """Normalised (question, scheme, expert) weights from (question, expert) competencies."""
-    weights = np.empty((len(competencies), len(names), competencies.shape[1]))
-    for place, name in enumerate(names):
-        scheme = SCHEMES[name]
-        if scheme is fitted:
-            weights[:, place] = fitted(competencies, replace(setting, record=record))
-        elif scheme in _VECTORISED:
-            weights[:, place] = scheme(competencies, setting)
-        else:
-            for row, own in enumerate(competencies):
-                so_far = record and Record(record.hits[row], record.attempts[row, 0])
-                weights[row, place] = _checked(name, own, replace(setting, record=so_far))
+def shares(name: str, competencies: Floats, setting: Setting) -> Floats:
+    """A scheme's weights, summing to 1, for competencies by expert or by (question, expert)."""
+    if competencies.ndim == 2 and not takes_many(SCHEMES[name]):
+        rows, record = [], setting.record
+        for row, own in enumerate(competencies):
+            so_far = record and Record(record.hits[row], record.attempts[row, 0])
+            rows.append(shares(name, own, replace(setting, record=so_far)))
+        return np.array(rows)
+    weights = np.asarray(SCHEMES[name](competencies.copy(), setting))
+    numbers = weights.dtype.kind in "biuf" and weights.shape == competencies.shape
+    if not numbers or not (weights >= 0).all():
+        raise ValueError(f"the scheme {name} must return one weight per expert, each 0 or more")
     return normalise(weights)
+
+
+def weighed(names: Sequence[str], competencies: Floats, setting: Setting) -> VoteProfile:
+    """A profile with each scheme's weights for (question, expert) competencies, ready for votes."""
+    weights = np.stack([shares(name, competencies, setting) for name in names], axis=1)
+    profile = VoteProfile(Bins(setting.n_bins), weights, competencies)
+    profile.extra = setting.extra
+    return profile
 
 
 def normalise(weights: Floats) -> Floats:
@@ -159,31 +162,13 @@ def normalise(weights: Floats) -> Floats:
     if not ((total > 0) & (total < np.inf)).all():
         weights = np.where(np.isinf(total), np.isinf(weights), weights + (total == 0))
         total = weights.sum(axis=-1, keepdims=True)
-    shares: Floats = weights / total
-    return shares
+    scaled: Floats = weights / total
+    return scaled
 
 
-def _for_the_median(competencies: Floats, setting: Setting) -> Floats:
+def _median_cut(competencies: Floats, setting: Setting) -> float:
     """The search is slow, so while learning it is repeated only when the record has doubled."""
-    attempts = (
-        np.zeros(len(competencies), int) if setting.record is None else setting.record.attempts
-    )
-    rows = []
-    for row, earlier in zip(competencies, attempts.ravel().tolist(), strict=True):
-        if earlier.bit_count() <= 1 or "cut" not in setting.memory:
-            setting.memory["cut"] = median_cut(row, setting.n_bins)
-        rows.append(median_weights(row, setting.n_bins, setting.memory["cut"]))
-    return np.array(rows)
-
-
-def _checked(name: str, competencies: Floats, setting: Setting) -> Floats:
-    weights: Floats = np.asarray(SCHEMES[name](competencies.copy(), setting))
-    numbers = weights.dtype.kind in "biuf" and weights.shape == competencies.shape
-    if not numbers or not (weights >= 0).all():
-        raise ValueError(f"the scheme {name} must return one weight per expert, each 0 or more")
-    return weights
-
-
-@lru_cache(maxsize=1)  # learning asks again on every question
-def _lots(seed: int, n_experts: int) -> Floats:
-    return stream(seed, "weights").random(n_experts)
+    earlier = 0 if setting.record is None else int(setting.record.attempts)
+    if earlier.bit_count() <= 1 or "cut" not in setting.memory:
+        setting.memory["cut"] = median_cut(competencies, setting.n_bins)
+    return setting.memory["cut"]

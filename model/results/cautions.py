@@ -11,7 +11,7 @@ from elicit_weigh.agents.observation import ERRORS
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.wording import chance
+from elicit_weigh.model.phrases import chance
 from elicit_weigh.model.theory.exact import MAX_EXACT
 from elicit_weigh.model.theory.guarantees import miss_probability
 

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.aggregation.scoring import Scores, measures
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.results.scoring import Scores, measures
 
 SCORES = ("mean_kl", "infinite_share", "hit_rate", "mean_distance", "pool_width", "kl_difference")
 SHARES = ("share_correct", "agreement", "neighbour_agreement")

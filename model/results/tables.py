@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from elicit_weigh.model.results.wording import TRACE, decimals_apart, kl_with_share, percent, points
+from elicit_weigh.model.phrases import TRACE, decimals_apart, kl_with_share, percent, points
 
 HEADINGS = {"hit_rate": "Hits", "mean_distance": "Distance", "mean_kl": "Mean KL"}
 NAMES = {"mean_distance": "distance", "mean_kl": "mean KL"}  # of the errors, within a sentence

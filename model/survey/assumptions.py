@@ -1,28 +1,64 @@
-"""Whether the talk's assumptions hold for a real panel: independent votes, and uniform errors."""
+"""The key as Bauer and Karge would see it: votes for bins, and whether their assumptions hold."""
 
 import numpy as np
+import pandas as pd
+from scipy.special import betaincinv
 
+from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.agents.competency import Record
+from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.voting import heaviest, tally_ranges
-from elicit_weigh.model.results.wording import percent
+from elicit_weigh.model.phrases import percent
 from elicit_weigh.model.survey.key import Key
-from elicit_weigh.model.survey.record import TrackRecord
 from elicit_weigh.model.theory.exact import MAX_EXACT, equal_weights_miss
 
 MOST_PREDICTED = 500  # questions whose exact plurality chance is worked out
 
 
-def check_assumptions(key: Key, record: TrackRecord) -> dict[str, float]:
+class KeyVotes:
+    """Each key answer's vote, spread from its `first` bin to its `last`, and what it earned."""
+
+    def __init__(self, key: Key, bins: Bins) -> None:
+        answers, truths = key.answers, key.truths[key.answers.question]
+        self.bins = Bins(2) if key.outcomes else bins  # an outcome is on one side of ½
+        self.true_bins = self.bins.locate(truths)
+        # To name the very truth is a whole hit, even on the edge between two bins.
+        exact = (answers.ends == truths).all(axis=0)
+        self.first, self.last = np.where(exact, self.true_bins, self.bins.covered(*answers.ends))
+
+        hits = answers.by_expert(self.vote_for(self.true_bins))
+        self.record = Record(hits, answers.by_expert())
+
+    def vote_for(self, bins: Ints) -> Floats:
+        """How much of each answer's vote went to a bin."""
+        covered = (self.first <= bins) & (bins <= self.last)
+        shares: Floats = covered / (self.last - self.first + 1)
+        return shares
+
+    def table(self) -> pd.DataFrame:
+        """Each expert's competency, with the 95% interval of the Beta that it is the mean of."""
+        hits, attempts = self.record
+        competency, size = self.record.competencies, attempts + 2
+        low, high = betaincinv(competency * size, (1 - competency) * size, [[0.025], [0.975]])
+        estimates = {"competency": competency, "competency_low": low, "competency_high": high}
+        if not attempts.any():
+            estimates = dict.fromkeys(estimates, np.nan)
+        counts = {"key_answers": attempts.astype(int), "hits": hits}
+        return pd.DataFrame(counts | estimates)
+
+
+def check_assumptions(key: Key, votes: KeyVotes) -> dict[str, float]:
     """Observed beside predicted: wrong votes next to the truth, and plurality's hit rate."""
-    check = _near_misses(record) | _plurality(key, record)
+    check = _near_misses(votes) | _plurality(key, votes)
     return {name: float(value) for name, value in check.items()}
 
 
-def _near_misses(record: TrackRecord) -> dict[str, float]:
-    m, true_bins = len(record.bins), record.true_bins
-    wrong = 1 - record.vote_for(true_bins)
+def _near_misses(votes: KeyVotes) -> dict[str, float]:
+    m, true_bins = len(votes.bins), votes.true_bins
+    wrong = 1 - votes.vote_for(true_bins)
     if m == 2 or not wrong.any():
         return {}
-    near = record.vote_for(true_bins - 1) + record.vote_for(true_bins + 1)
+    near = votes.vote_for(true_bins - 1) + votes.vote_for(true_bins + 1)
     neighbours = np.where(np.isin(true_bins, (0, m - 1)), 1, 2)
     return {
         "neighbouring_observed": near.sum() / wrong.sum(),
@@ -30,21 +66,21 @@ def _near_misses(record: TrackRecord) -> dict[str, float]:
     }
 
 
-def _plurality(key: Key, record: TrackRecord) -> dict[str, float]:
-    answers, m = key.answers, len(record.bins)
+def _plurality(key: Key, votes: KeyVotes) -> dict[str, float]:
+    answers, m = key.answers, len(votes.bins)
     small_enough = np.flatnonzero(answers.counts <= MAX_EXACT)
     if not len(small_enough):
         return {}
     by_name = sorted(small_enough, key=answers.questions.__getitem__)
     step = int(np.ceil(len(by_name) / MOST_PREDICTED))
-    observed, predicted = [], []
+    observed, predicted, competencies = [], [], votes.record.competencies
     for question in by_name[::step]:
         own = answers.starts[question] + np.arange(answers.counts[question])
         equal = np.full((1, 1, len(own)), 1 / len(own))
-        winners = heaviest(tally_ranges(record.first[own], record.last[own], equal, m))[0, 0]
-        observed.append(winners[record.true_bins[own[0]]] / winners.sum())
-        competencies = record.competencies[answers.expert[own]]
-        predicted.append(1 - equal_weights_miss(competencies, m, split_ties=True))
+        winners = heaviest(tally_ranges(votes.first[own], votes.last[own], equal, m))[0, 0]
+        observed.append(winners[votes.true_bins[own[0]]] / winners.sum())
+        voting = competencies[answers.expert[own]]
+        predicted.append(1 - equal_weights_miss(voting, m, split_ties=True))
     return {
         "plurality_questions": len(observed),
         "plurality_observed": float(np.mean(observed)),

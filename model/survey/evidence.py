@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.results.scoring import score
+from elicit_weigh.model.aggregation.scoring import score
 from elicit_weigh.model.results.summary import finite_mean, margin_of_mean
 from elicit_weigh.model.survey.key import Key
 

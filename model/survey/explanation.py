@@ -10,7 +10,7 @@ from scipy.special import expit
 from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.extremising import stretch
-from elicit_weigh.model.results.wording import points
+from elicit_weigh.model.phrases import points, probability
 from elicit_weigh.model.survey import auto
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, Choice
 from elicit_weigh.model.survey.evidence import FEWEST_KEY_QUESTIONS
@@ -20,22 +20,6 @@ from elicit_weigh.model.survey.people import covers_truth
 
 CONVINCING = 0.9  # the share of auto's trust that it takes to state a finding
 NEGLIGIBLE = 0.01  # as a share of the plain average's error
-
-
-def probability(value: float) -> str:
-    """A percentage with two digits or more of its distance from 0 or 1.
-
-    >>> [probability(p) for p in (0.5, 0.002, 0.000031, 0.99987, 1e-9, 0, float("nan"))]
-    ['50.0%', '0.20%', '0.0031%', '99.987%', '<0.00001%', '0%', '–']
-    """
-    if math.isnan(value):
-        return "–"
-    distance = min(value, 1 - value)
-    if distance == 0:
-        return f"{value:.0%}"
-    if distance < 1e-7:
-        return "<0.00001%" if value < 0.5 else ">99.99999%"
-    return f"{value:.{max(1, -1 - math.floor(math.log10(distance) + TIE))}%}"
 
 
 def typical_miss(score: float) -> str:

@@ -10,12 +10,12 @@ from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import apply_rule
 from elicit_weigh.model.aggregation.profile import Profile
-from elicit_weigh.model.aggregation.weights import Setting, apply_scheme, normalise
+from elicit_weigh.model.aggregation.weights import Setting, normalise, shares
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.survey import auto
+from elicit_weigh.model.survey.assumptions import KeyVotes
 from elicit_weigh.model.survey.choices import AUTO, Choice
 from elicit_weigh.model.survey.key import Key
-from elicit_weigh.model.survey.record import TrackRecord
 
 # These rules can pool the best guesses too. Any other's estimate is the middle of its pool.
 AVERAGING_RULES = ("linear", "median", "geometric", "extremised")
@@ -25,7 +25,8 @@ SIGMA = Parameters.model_fields["bipartite_sigma"].default
 class Learner:
     def __init__(self, key: Key, bins: Bins, own_weights: Floats | None = None) -> None:
         self.key, self.bins, self.own_weights = key, bins, own_weights
-        self.record = TrackRecord(key, bins)
+        self.votes = KeyVotes(key, bins)
+        self.competencies = self.votes.record.competencies
 
     @cached_property
     def method(self) -> auto.Method:
@@ -38,8 +39,8 @@ class Learner:
         if choice.weights == "file" and self.own_weights is not None:
             weights = normalise(self.own_weights)
         else:
-            setting = Setting(len(self.record.bins), choice.rule, SIGMA, seed=0)
-            weights = apply_scheme(choice.weights, self.record.competencies, setting)
+            setting = Setting(len(self.votes.bins), choice.rule, SIGMA, seed=0)
+            weights = shares(choice.weights, self.competencies, setting)
         return answers.shares(weights[answers.expert])
 
     def factor(self, choice: Choice) -> float:
@@ -56,7 +57,7 @@ class Learner:
         weights = self.weights(answers, choice)
         factor = self.factor(choice) if choice.rule == "extremised" else 1.0
         reach = auto.reach_of(self.key)
-        odds = log_odds(self.record.competencies[answers.expert], len(self.record.bins))
+        odds = log_odds(self.competencies[answers.expert], len(self.votes.bins))
 
         def pooled(lower: Floats, upper: Floats) -> Floats:
             if choice.rule == "geometric":  # one "0%" or "100%" would outweigh all the rest
@@ -69,7 +70,7 @@ class Learner:
                 evidence = odds[own].sum(axis=-1, keepdims=True)
                 profile = Profile(lower[own], upper[own], weights[own], self.bins, evidence)
                 profile.factor = factors[questions]
-                ends[:, questions] = np.array(apply_rule(choice.rule, profile))[..., 0]
+                ends[:, questions] = apply_rule(choice.rule, profile)[..., 0]
             return ends
 
         lower, upper = pooled(*answers.ends)

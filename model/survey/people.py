@@ -19,7 +19,7 @@ def experts_table(
         given.experts, [""], np.arange(n), np.zeros(n, int), np.zeros((2, n)), np.zeros(n), []
     )
     people = pd.DataFrame({"expert": given.experts, "n_answers": given.by_expert().astype(int)})
-    return people.join(learner.record.table()).assign(
+    return people.join(learner.votes.table()).assign(
         weight=learner.weights(everybody, used),
         weight_if_weighted=learner.weights(everybody, compared) if compared else np.nan,
         mean_width=_mean_over_ranges(given, given.widths),

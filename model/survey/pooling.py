@@ -95,7 +95,7 @@ def pool_answers(
         compared=compared,
         verdict=explanation.verdict(scores, used, key),
         findings=explanation.findings(given, pools[used][1], learner, used),
-        assumptions=check_assumptions(key, learner.record),
+        assumptions=check_assumptions(key, learner.votes),
         notes=given.notes,
         outcomes=key.outcomes,
         side_by_side={choice: pools[choice] for choice in shown},

@@ -12,8 +12,8 @@ import pandas as pd
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.weights import weigh
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.phrases import chance
 from elicit_weigh.model.results.cautions import guaranteed_miss
-from elicit_weigh.model.results.wording import chance
 from elicit_weigh.model.simulation import simulate
 from elicit_weigh.model.theory.exact import MAX_EXACT
 from elicit_weigh.model.theory.guarantees import METHODS, methods_for

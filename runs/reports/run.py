@@ -5,13 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from elicit_weigh.model.casting import panel_competencies
+from elicit_weigh.model.history import Columns
 from elicit_weigh.model.networks.description import describe_graph
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.phrases import counted, percent
 from elicit_weigh.model.results.cautions import cautions, guarantee_in_words
-from elicit_weigh.model.results.scoreboard import Columns
 from elicit_weigh.model.results.summary import SHARES, PanelScores, summarise
-from elicit_weigh.model.results.wording import percent
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv

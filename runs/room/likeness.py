@@ -8,21 +8,21 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.runs.room.draws import DEGREE, REWIRING
 from elicit_weigh.runs.room.review import Review
 from elicit_weigh.runs.room.state import Question
-from elicit_weigh.runs.room.tally import Records
+from elicit_weigh.runs.room.tally import record_of
 
 
 def panel_like(review: Review) -> dict[str, Any]:
     state, questions = review.state, review.questions
     sound = [q for q in questions if not _misled(q, Bins(state.n_bins))] or questions
-    records = Records(state, sound)
-    voted = records.attempts > 0
-    mean = records.hits.sum() / records.attempts.sum()
+    record = record_of(state, sound)
+    voted = record.attempts > 0
+    mean = record.hits.sum() / record.attempts.sum()
     setting = {
-        "n_experts": int(np.count_nonzero(Records(state, questions).attempts)),
+        "n_experts": int(np.count_nonzero(record_of(state, questions).attempts)),
         "n_bins": state.n_bins,
         "mean_competency": round(float(mean), 2),
         "competency_spread": round(
-            _spread(records.hits[voted], records.attempts[voted], state.n_bins), 2
+            _spread(record.hits[voted], record.attempts[voted], state.n_bins), 2
         ),
         "misleading": round(1 - len(sound) / len(questions), 2),
         "errors": "near" if review.errors_are_near else "uniform",

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.results.wording import bin_name
-from elicit_weigh.model.survey.explanation import probability
+from elicit_weigh.model.phrases import bin_name, probability
 from elicit_weigh.runs.room.state import Question, State, Student
 from elicit_weigh.runs.room.tally import Standing
 

@@ -10,11 +10,10 @@ import numpy as np
 import segno
 
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.aggregation.scoring import distance, score
 from elicit_weigh.model.networks.topologies import TOPOLOGIES
-from elicit_weigh.model.results.scoring import distance, score
+from elicit_weigh.model.phrases import bin_name, decimals_apart, probability
 from elicit_weigh.model.results.tables import score_table
-from elicit_weigh.model.results.wording import bin_name, decimals_apart
-from elicit_weigh.model.survey.explanation import probability
 from elicit_weigh.runs.room.export import file_names
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.phone import STATIC
@@ -22,7 +21,7 @@ from elicit_weigh.runs.room.questions import sources
 from elicit_weigh.runs.room.review import Review, conferring, talk_in_words
 from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import TALK, Pooled, pool_question, scored
+from elicit_weigh.runs.room.tally import DEFAULTS, Pooled, pool_question, scored
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 from elicit_weigh.visualization.pictures.stage import responsive_stage
@@ -94,7 +93,7 @@ def _reveal(state: State, question: Question) -> dict[str, Any]:
     if not state.counted(question.final):
         return reveal
 
-    pooled, hits = pool_question(state, question), [False] * len(TALK.schemes)
+    pooled, hits = pool_question(state, question), [False] * len(DEFAULTS.schemes)
     if truth is not None:
         kl, hit = score(pooled.pools, np.array([truth]), bins)
         hits, gaps = hit[:, 0].tolist(), distance(pooled.pools, np.array([truth]), bins)
@@ -104,11 +103,13 @@ def _reveal(state: State, question: Question) -> dict[str, Any]:
                 "∞" if kl[i, 0] == np.inf else f"{kl[i, 0]:.{decimals}f}",
                 f"{100 * gaps[i, 0]:.1f}",
             )
-            for i, scheme in enumerate(TALK.schemes)
+            for i, scheme in enumerate(DEFAULTS.schemes)
         }
         if talk := conferring(state, question):
             reveal["talk"] = talk_in_words(talk)
-    pools = dict(zip(TALK.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True))
+    pools = dict(
+        zip(DEFAULTS.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True)
+    )
     shown = {} if question.stage == "votes" else pools
     scene = Scene(len(bins), pooled.votes, pooled.competencies, truth, true_bin, shown)
     networked = bool(question.network) and len(pooled.votes) <= MOST_DRAWN

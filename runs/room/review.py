@@ -8,16 +8,15 @@ from scipy.special import bdtrc
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.aggregation.scoring import distance, measures, score
 from elicit_weigh.model.phrases import counted
-from elicit_weigh.model.results.scoring import distance, measures, score
 from elicit_weigh.model.results.tables import NAMES, cells
 from elicit_weigh.model.results.verdicts import Contest, clear_sign
-from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
+from elicit_weigh.model.survey.assumptions import KeyVotes, assumptions_in_words, check_assumptions
 from elicit_weigh.model.survey.key import Key
-from elicit_weigh.model.survey.record import TrackRecord
 from elicit_weigh.runs.room.export import private_answers
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import TALK, UNIFORM, Records, scored
+from elicit_weigh.runs.room.tally import DEFAULTS, UNIFORM, pool_votes, record_of, scored
 
 FEWEST = 5  # questions; four alike in a row happen by luck one time in eight
 TOO_FEW = "Too few questions to tell."
@@ -45,7 +44,8 @@ def conferring(state: State, question: Question) -> Talk | None:
     final, bins = question.final, Bins(state.n_bins)
     rounds = [before, {who: final[who] for who in before}]
     votes = np.array([list(votes.values()) for votes in rounds])
-    pools = np.stack([Records(state, []).pool(votes).pools[:, UNIFORM] for votes in rounds], axis=1)
+    blank = record_of(state, [])
+    pools = np.stack([pool_votes(state, blank, own).pools[:, UNIFORM] for own in rounds], axis=1)
     return Talk(
         right=(votes == bins.index(question.truth)).mean(axis=1),
         agreement=np.array([np.bincount(row).max() for row in votes]) / len(before),
@@ -58,21 +58,21 @@ class Review:
 
     def __init__(self, state: State) -> None:
         self.state, self.questions, bins = state, scored(state), Bins(state.n_bins)
-        records, each = Records(state, []), []
+        record, each = record_of(state, []), []
         for question in self.questions:
-            each.append(records.pool(state.counted(question.final)).pools)
-            records.add(question)
+            each.append(pool_votes(state, record, state.counted(question.final)).pools)
+            record = record.plus(*record_of(state, [question]))
         pools, truths = np.concatenate(each, axis=-1), np.array([q.truth for q in self.questions])
         by_scheme = measures(pools, truths, bins, score(pools, truths, bins))
         scores = {name: values.ravel().astype(float) for name, values in by_scheme.items()}
-        trials = pd.MultiIndex.from_product([TALK.schemes, range(len(truths))])
+        trials = pd.MultiIndex.from_product([DEFAULTS.schemes, range(len(truths))])
         # Each question is a trial, as each panel is in a simulation.
         self.scores = pd.DataFrame(scores, trials).replace(np.inf, np.nan)
         self.scores = self.scores.reset_index(names=["scheme", "panel"])
         self.talks = [talk for q in self.questions if (talk := conferring(state, q))]
         key = Key(private_answers(state, self.questions), truths)
-        self.assumptions = check_assumptions(key, TrackRecord(key, bins))
-        self._wrong_votes = int(records.attempts.sum() - records.hits.sum())
+        self.assumptions = check_assumptions(key, KeyVotes(key, bins))
+        self._wrong_votes = int(record.attempts.sum() - record.hits.sum())
 
     def findings(self) -> list[Finding]:
         return [

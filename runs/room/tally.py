@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.agents.competency import estimate_competency
+from elicit_weigh.agents.competency import Record
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.aggregation.pooler import Pooler
-from elicit_weigh.model.aggregation.weights import Setting, apply_schemes
+from elicit_weigh.model.aggregation.pooling import apply_rule
+from elicit_weigh.model.aggregation.profile import VoteProfile
+from elicit_weigh.model.aggregation.weights import Setting, weighed
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.runs.room.state import Question, State, Votes
 
-TALK = Parameters()  # the talk's schemes and its pooling rule
-UNIFORM, OPTIMAL = TALK.schemes.index("uniform"), TALK.schemes.index("optimal")
+DEFAULTS = Parameters()  # Bauer and Karge's schemes and pooling rule
+UNIFORM, OPTIMAL = DEFAULTS.schemes.index("uniform"), DEFAULTS.schemes.index("optimal")
 
 
 def scored(state: State) -> list[Question]:
@@ -22,36 +23,19 @@ def scored(state: State) -> list[Question]:
     return [q for q in state.voted_on if q.stage == "truth" and q.truth is not None]
 
 
-class Records:
+def record_of(state: State, questions: Sequence[Question]) -> Record:
     """How often each student's private vote was right. Arrays go by the student's number."""
+    hits, attempts = np.zeros((2, len(state.students) + 1), int)
+    for question in questions:
+        voters, votes = as_arrays(state.counted(question.private))
+        hits[voters] += votes == Bins(state.n_bins).locate(np.array(question.truth))
+        attempts[voters] += 1
+    return Record(hits, attempts)
 
-    def __init__(self, state: State, questions: Sequence[Question]) -> None:
-        self.state, self.bins = state, Bins(state.n_bins)
-        self.hits, self.attempts = np.zeros((2, len(state.students) + 1), int)
-        for question in questions:
-            self.add(question)
 
-    def add(self, question: Question) -> None:
-        voters, votes = as_arrays(self.state.counted(question.private))
-        self.hits[voters] += votes == self.bins.locate(np.array(question.truth))
-        self.attempts[voters] += 1
-
-    @property
-    def competencies(self) -> Floats:
-        return estimate_competency(self.hits, self.attempts)
-
-    def weights(self, voters: Ints) -> Floats:
-        """Shares of the weight among these students, as (scheme, voter)."""
-        setting = Setting(self.state.n_bins, TALK.rule, TALK.bipartite_sigma, self.state.seed)
-        weights: Floats = apply_schemes(TALK.schemes, self.competencies[None, voters], setting)[0]
-        return weights
-
-    def pool(self, counted: Votes) -> "Pooled":
-        voters, votes = as_arrays(counted)
-        weights, competencies = self.weights(voters), self.competencies[voters]
-        pooler = Pooler(TALK.rule, self.bins, weights[None], competencies[None], {})
-        pools = pooler.pool(votes[None], lots=np.zeros(1))
-        return Pooled(voters, votes, competencies, weights, pools.swapaxes(1, 2))
+def profile_of(state: State, record: Record, voters: Ints) -> VoteProfile:
+    setting = Setting(state.n_bins, DEFAULTS.rule, DEFAULTS.bipartite_sigma, state.seed)
+    return weighed(DEFAULTS.schemes, record.competencies[None, voters], setting)
 
 
 class Pooled(NamedTuple):
@@ -62,10 +46,18 @@ class Pooled(NamedTuple):
     pools: Floats  # (end, scheme, 1), as `score` takes them
 
 
+def pool_votes(state: State, record: Record, counted: Votes) -> Pooled:
+    voters, votes = as_arrays(counted)
+    profile = profile_of(state, record, voters)
+    profile.votes = votes[None]
+    pools = apply_rule(DEFAULTS.rule, profile).swapaxes(1, 2)
+    return Pooled(voters, votes, profile.competencies[0], profile.shares[0], pools)
+
+
 def pool_question(state: State, question: Question) -> Pooled:
     """Pool the final votes, with weights from earlier questions only. It needs one vote."""
     earlier = [other for other in scored(state) if other.number < question.number]
-    return Records(state, earlier).pool(state.counted(question.final))
+    return pool_votes(state, record_of(state, earlier), state.counted(question.final))
 
 
 class Standing(NamedTuple):
@@ -80,9 +72,9 @@ def standings(state: State) -> dict[int, Standing]:
     numbers = np.array([student.number for student in state.present], int)
     if not len(numbers):
         return {}
-    records = Records(state, scored(state))
-    columns = (records.hits, records.attempts, records.competencies)
-    weights = records.weights(numbers)[OPTIMAL] * len(numbers)
+    record = record_of(state, scored(state))
+    columns = (*record, record.competencies)
+    weights = profile_of(state, record, numbers).shares[0, OPTIMAL] * len(numbers)
     rows = zip(*(column[numbers].tolist() for column in columns), weights.tolist(), strict=True)
     return dict(zip(numbers.tolist(), map(Standing._make, rows), strict=True))
 

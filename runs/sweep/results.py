@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from elicit_weigh.model.results.scoreboard import MEASURES
+from elicit_weigh.model.history import MEASURES
 from elicit_weigh.model.results.summary import OPINION, score_names, summarise
 from elicit_weigh.runs.sweep import store
 from elicit_weigh.runs.sweep.plan import Plan

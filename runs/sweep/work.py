@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from elicit_weigh.model.history import Columns
 from elicit_weigh.model.networks.topologies import expected_edges
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.plugins import plugin_bug
-from elicit_weigh.model.results.scoreboard import Columns
 from elicit_weigh.model.results.summary import score_panel
 from elicit_weigh.model.simulation import simulate_parts, step_parts
 from elicit_weigh.model.streams import panel_seed

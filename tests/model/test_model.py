@@ -297,4 +297,4 @@ def test_no_truth_leaks_into_its_own_weights():
         hits += np.array(model.agents.get("vote")) == model.true_bin
         model.step()
         expected = (hits + 2 * hits.mean() / asked) / (asked + 2)
-        assert model.aggregator.competencies == pytest.approx(expected)
+        assert model.aggregator.weights["optimal"] == pytest.approx(weigh("optimal", expected, 20))

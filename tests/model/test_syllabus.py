@@ -136,7 +136,7 @@ def test_reputations_are_the_competencies_partly_shuffled():
     known = simulate(10, zealots=0.1, **setting)
     same(simulate(10, zealots=0.1, knowledge="reputation", judgement=1, **setting), known)
     model = ElicitationModel(knowledge="reputation", judgement=0.7, **setting)
-    reputations, competencies = model.aggregator.competencies, model.panel.competencies
+    reputations, competencies = model.panel.reputations, model.panel.competencies
     assert sorted(reputations) == sorted(competencies)
     assert 140 <= (reputations == competencies).sum() <= 145
 
@@ -146,7 +146,7 @@ def test_trust_follows_reputations():
     model = ElicitationModel(
         1, competencies=[1] + [0.1] * 9, knowledge="reputation", judgement=0, **talk
     )
-    guru = model.aggregator.competencies.argmax()
+    guru = model.panel.reputations.argmax()
     model.agents.do(lambda expert: setattr(expert, "vote", expert.index))
     model.step()
     assert guru != 0

@@ -10,7 +10,7 @@ import pytest
 from browsing import COMMAND
 
 from elicit_weigh.model import ElicitationModel, miss_probability, simulate
-from elicit_weigh.model.results.wording import chance
+from elicit_weigh.model.phrases import chance
 from elicit_weigh.runs.output import new_folder
 
 SMALL = ("--panels", 3, "--questions", 20)

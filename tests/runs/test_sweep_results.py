@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from elicit_weigh.model import simulate
-from elicit_weigh.model.results.wording import percent
+from elicit_weigh.model.phrases import percent
 from elicit_weigh.runs import load_sweep
 from elicit_weigh.runs.sweep import results
 from elicit_weigh.visualization.figures.paper import lines_by_panel, schemes_compared

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from elicit_weigh.model.results.wording import kl_with_share
+from elicit_weigh.model.phrases import kl_with_share
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import leading_scores, score_grid
 from elicit_weigh.visualization.style import GREY, INK, LABELS, look

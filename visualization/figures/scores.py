@@ -13,8 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from elicit_weigh.model.phrases import TRACE
 from elicit_weigh.model.results.tables import error_measure, is_wide
-from elicit_weigh.model.results.wording import TRACE
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.style import Look, look
 

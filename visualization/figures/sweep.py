@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.declarations import fields
+from elicit_weigh.model.phrases import TRACE
 from elicit_weigh.model.results.tables import is_wide
-from elicit_weigh.model.results.wording import TRACE
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     INTERVALS,

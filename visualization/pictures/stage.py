@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from elicit_weigh.model.results.wording import bin_name, decimals_apart
+from elicit_weigh.model.phrases import bin_name, decimals_apart
 from elicit_weigh.visualization.pictures.scene import Pool, Scene
 from elicit_weigh.visualization.pictures.svg import MUTED, line, picture, responsive, tag, text
 from elicit_weigh.visualization.style import INK, look

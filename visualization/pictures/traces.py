@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from elicit_weigh.model.phrases import listed
-from elicit_weigh.model.results.wording import percent
+from elicit_weigh.model.phrases import listed, percent
 from elicit_weigh.visualization.pictures.svg import MUTED, levels_up_to, line, picture, tag, text
 from elicit_weigh.visualization.style import look
 
