@@ -15,11 +15,9 @@ from elicit_weigh.runs.output import announce, holds_something, manifest, other_
 from elicit_weigh.runs.sweep import manifests, results, store
 from elicit_weigh.runs.sweep.plan import Plan
 from elicit_weigh.runs.sweep.report import report
-from elicit_weigh.runs.sweep.work import Piece, Work
+from elicit_weigh.runs.sweep.work import Work, pieces
 from elicit_weigh.runs.workers import run_tasks
 from elicit_weigh.visualization.figures.sweep import describe
-
-WORTH_WORKERS = 3  # seconds of work; starting the workers takes about one
 
 
 def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None) -> int:
@@ -76,8 +74,6 @@ def _do_missing(
 ) -> dict[int, str]:
     settings, panels = plan.settings, plan.configuration["panels"]
     missing = progress.missing(len(settings), panels)
-    costs = [work.seconds(parameters) for parameters in settings]
-    seconds = sum(costs[setting] * len(gap) for setting, gap in missing)
     saved = len(settings) * panels - sum(len(gap) for _, gap in missing)
     for graph in {id(s.network): s.network for s in settings}.values():
         if not isinstance(graph, str):
@@ -85,18 +81,15 @@ def _do_missing(
     print(f"Running {plan.describe()}; {saved:,} panels saved already.", file=sys.stderr)
 
     failures: dict[int, str] = {}
-    pieces = (Piece(plan.labels(setting), settings[setting], gap) for setting, gap in missing)
-    tasks = (
-        [p for p in task if p.labels["setting"] not in failures] for task in work.tasks(pieces)
-    )
-    finished = run_tasks(work, tasks, jobs if seconds > WORTH_WORKERS else 1, scheduler)
-    # Progress is counted in cost, not panels, so that the time left holds for uneven settings.
-    layout = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
-    with closing(finished), tqdm(total=seconds * 1.000001, bar_format=layout, leave=False) as bar:
-        for outcomes in finished:
-            progress.save([outcome for outcome in outcomes if not outcome.error])
-            failures |= {outcome.setting: outcome.error for outcome in outcomes if outcome.error}
-            bar.update(sum(costs[outcome.setting] * len(outcome.panels) for outcome in outcomes))
+    wanted = (piece for piece in pieces(plan, missing) if piece.labels["setting"] not in failures)
+    bar = tqdm(total=len(settings) * panels, initial=saved, unit=" panels", leave=False)
+    with closing(run_tasks(work, wanted, jobs, scheduler)) as finished, bar:
+        for outcome in finished:
+            if outcome.error:
+                failures[outcome.setting] = outcome.error
+            else:
+                progress.save(outcome)
+            bar.update(len(outcome.panels))
     return failures
 
 

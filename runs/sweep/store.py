@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
@@ -15,19 +16,21 @@ PROGRESS = "progress.sqlite"
 
 
 class Progress:
-    """Finished pieces. SQLite saves each task whole or not at all, whatever stops the run."""
+    """Finished pieces. SQLite saves each whole or not at all, whatever stops the run."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+        self._database, self._next_commit = database, 0.0
         database.execute(
             "CREATE TABLE IF NOT EXISTS pieces"
             " (setting, start, stop, scores, steps, PRIMARY KEY (setting, start))"
         )
 
-    def save(self, outcomes: list[Outcome]) -> None:
-        rows = [(o.setting, o.panels.start, o.panels.stop, o.scores, o.steps) for o in outcomes]
-        with self._database:
-            self._database.executemany("INSERT INTO pieces VALUES (?, ?, ?, ?, ?)", rows)
+    def save(self, done: Outcome) -> None:
+        row = done.setting, done.panels.start, done.panels.stop, done.scores, done.steps
+        self._database.execute("INSERT INTO pieces VALUES (?, ?, ?, ?, ?)", row)
+        if time.monotonic() > self._next_commit:  # each one waits for the disk
+            self._database.commit()
+            self._next_commit = time.monotonic() + 0.3
 
     def missing(self, settings: int, panels: int) -> list[tuple[int, range]]:
         """The panels still to do, as (setting, panels)."""
@@ -54,7 +57,10 @@ class Progress:
 def open_progress(folder: Path) -> Iterator[Progress]:
     try:
         with closing(sqlite3.connect(folder / PROGRESS)) as database:
-            yield Progress(database)
+            try:
+                yield Progress(database)
+            finally:
+                database.commit()
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot save in {folder} ({error}); is the disk full?") from None
     except sqlite3.DatabaseError:
