@@ -1,21 +1,35 @@
 """The command line."""
 
+import codecs
 import sys
 from typing import NoReturn
 
 import click
 
 from elicit_weigh.model.plugins import plugin_bug
-from elicit_weigh.runs.commands.app import app
-from elicit_weigh.runs.commands.examples import examples
-from elicit_weigh.runs.commands.guarantee import guarantee
-from elicit_weigh.runs.commands.handout import handout
-from elicit_weigh.runs.commands.paper import paper
 from elicit_weigh.runs.commands.pool import pool
-from elicit_weigh.runs.commands.room import room
-from elicit_weigh.runs.commands.run import run
-from elicit_weigh.runs.commands.sweep import sweep
-from elicit_weigh.runs.console import spell_out_symbols
+from elicit_weigh.runs.commands.simulating import guarantee, paper, run, sweep
+from elicit_weigh.runs.commands.teaching import app, examples, handout, room
+
+SPELT = {
+    "−": "-",
+    "–": "-",
+    "─": "-",
+    "→": "->",
+    "∞": "inf",
+    "≤": "<=",
+    "≥": ">=",
+    "‖": "||",
+    "×": "x",
+    "•": "*",
+    "½": "1/2",
+    "σ": "sigma",
+    "²": "^2",
+    "…": "...",
+    "“": '"',
+    "”": '"',
+    "\N{COMBINING MACRON}": "-bar",
+}
 
 
 @click.group(
@@ -51,3 +65,16 @@ def main() -> None:
 def _fail(message: str, code: int) -> NoReturn:
     print(f"Error: {message}", file=sys.stderr)
     sys.exit(code)
+
+
+def spell_out_symbols() -> None:
+    """Keep output readable in a narrow encoding, such as a redirection's on Windows."""
+    codecs.register_error("spell_out", _spell)
+    for output in (sys.stdout, sys.stderr):
+        output.reconfigure(errors="spell_out")  # type: ignore[union-attr]
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    characters = error.object[error.start : error.end]
+    return "".join(SPELT.get(character, "?") for character in characters), error.end

@@ -1,6 +1,5 @@
 """`elicit-weigh app`: serve the page, and talk to nobody else."""
 
-import gc
 import os
 import socket
 import threading
@@ -58,16 +57,10 @@ def _application() -> ASGIApp:
     # Mesa and Solara warn about their own code, which a teacher can do nothing about.
     warnings.filterwarnings("ignore", module="solara")
     os.environ.update(SOLARA)  # Solara reads its settings once, as it is imported
-    gc.disable()  # imports make little garbage, and looking for it takes a tenth of their time
-    import mesa  # noqa: F401  # it inspects every loaded module, so it is quickest first
     from solara.server import app, starlette
 
     app.ensure_apps_initialized()
-    gc.freeze()
-    gc.enable()
-    routes = [
-        route for route in starlette.routes if route.path != "/resourcez"
-    ]  # server statistics
+    routes = [route for route in starlette.routes if route.path != "/resourcez"]  # statistics
     page = Starlette(routes=routes, lifespan=starlette.lifespan)
     return _own_site_only(GZipMiddleware(page, compresslevel=1))
 

@@ -1,1 +1,1 @@
-"""One file per command. Each imports its work when it runs, so that --help is quick."""
+"""The commands. Each imports its work when it runs, so that --help is quick."""

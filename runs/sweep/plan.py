@@ -16,7 +16,7 @@ from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.grid import cell, expand
 from elicit_weigh.runs.output import checksum
-from elicit_weigh.runs.sweep import manifests
+from elicit_weigh.runs.sweep import loading
 
 PRESETS = Path(__file__).parent.parent / "presets"
 DEFAULTS: dict[str, Any] = {
@@ -100,7 +100,7 @@ def _locate(source: str) -> Path:
 def _parse(path: Path, plugins: Sequence[Path]) -> dict[str, Any]:
     if path.suffix.lower() != ".json":
         return read_toml(load(path))
-    return manifests.configuration_to_repeat(path, plugins)
+    return loading.configuration_to_repeat(path, plugins)
 
 
 def _check_setting(setting: dict[str, Any], graph: Any) -> Parameters:

@@ -12,7 +12,7 @@ from elicit_weigh.model.networks.description import describe_graph
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.output import announce, holds_something, manifest, other_versions
-from elicit_weigh.runs.sweep import manifests, results, store
+from elicit_weigh.runs.sweep import loading, results, store
 from elicit_weigh.runs.sweep.plan import Plan
 from elicit_weigh.runs.sweep.report import report
 from elicit_weigh.runs.sweep.work import Work, pieces
@@ -29,7 +29,7 @@ def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | No
         plan.configuration["seed"] = earlier.get("seed", resolve_seed(plan.configuration["seed"]))
         if _is_complete(earlier, plan, out):
             print(f"This sweep is complete already, in {out}.")
-            manifests.note_versions(earlier, out)
+            loading.note_versions(earlier, out)
             _copy_inputs(plan, out)
             report(results.write_summary(plan, out, keep=True), plan, out)
         else:
@@ -97,7 +97,7 @@ def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
     """The manifest of this same sweep in the folder, if any. Anything else there is refused."""
     if not holds_something(out):
         return {}
-    earlier = manifests.read_folder(out)
+    earlier = loading.read_folder(out)
     # A parameter that is newer than the folder had its default there.
     had = earlier["configuration"].copy()
     had["parameters"] = Parameters().plain() | had["parameters"]

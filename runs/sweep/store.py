@@ -7,12 +7,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import filelock
 
-from elicit_weigh.runs.sweep.work import Outcome
-
 PROGRESS = "progress.sqlite"
+
+
+class Outcome(NamedTuple):
+    setting: int
+    panels: range
+    scores: str = ""  # rows of panels.csv
+    steps: str = ""  # rows of steps.csv
+    error: str = ""
 
 
 class Progress:

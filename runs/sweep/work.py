@@ -17,6 +17,7 @@ from elicit_weigh.model.simulation import simulate_parts, step_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv
 from elicit_weigh.runs.sweep.plan import Plan
+from elicit_weigh.runs.sweep.store import Outcome
 
 MOST_PANELS = 20  # in one piece: enough to hide the bookkeeping, and little to lose at a stop
 FEWEST_PIECES = 200  # in a sweep that has enough panels, so that every worker has some
@@ -28,14 +29,6 @@ class Piece(NamedTuple):
     labels: dict[str, Any]
     parameters: Parameters
     panels: range
-
-
-class Outcome(NamedTuple):
-    setting: int
-    panels: range
-    scores: str = ""  # rows of panels.csv
-    steps: str = ""  # rows of steps.csv
-    error: str = ""
 
 
 @dataclass

@@ -1,0 +1,126 @@
+"""The commands that simulate: paper, run, guarantee and sweep."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from elicit_weigh.model.checks import check_probabilities, check_whole
+from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.reading.source import find_source
+from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
+from elicit_weigh.runs.commands.options import (
+    count_option,
+    given,
+    out_option,
+    parameter_options,
+    plugin_option,
+    questions_option,
+    seed_option,
+)
+from elicit_weigh.runs.output import manifest, new_folder
+
+
+@click.command()
+@count_option("--panels", 200, "Panels per setting.")
+@questions_option
+@seed_option
+@out_option
+def paper(panels: Any, questions: Any, seed: Any, out: Path | None) -> None:
+    """Run Bauer and Karge's experiments, with tables, figures and a verdict."""
+    from elicit_weigh.model.simulation import check_questions
+    from elicit_weigh.runs.reports.paper import Effort, run_paper
+
+    panels = check_whole("panels", panels, 1, MAX_PANELS)
+    effort = Effort(resolve_seed(seed), panels, check_questions(questions, Parameters()))
+    with new_folder(out, "paper") as folder:
+        run_paper(effort, folder)
+
+
+@click.command()
+@parameter_options(*Parameters.model_fields)
+@click.option(
+    "--set", "extra", multiple=True, metavar="NAME=VALUE", help="A parameter that a plugin adds."
+)
+@count_option("--panels", 20, "Panels, each with its own experts.")
+@questions_option
+@seed_option
+@plugin_option
+@out_option
+def run(
+    panels: Any, questions: Any, seed: Any, plugins: Any, extra: Any, out: Path | None, **flags: Any
+) -> None:
+    """Run one setting of your choice."""
+    flags |= dict(entry.partition("=")[::2] for entry in extra)
+    parameters, seed = Parameters.check(**given(flags)), resolve_seed(seed)
+    panels = check_whole("panels", panels, 1, MAX_PANELS)
+    from elicit_weigh.model.simulation import check_questions
+    from elicit_weigh.runs.reports.run import run_setting
+
+    questions = check_questions(questions, parameters)
+    source = None if isinstance(parameters.network, str) else find_source(flags["network"])
+    # Recorded first, since a plugin may be edited during a long run.
+    record = manifest(
+        "run",
+        plugins=plugins,
+        files=[source.path] if source else [],
+        seed=seed,
+        panels=panels,
+        questions=questions,
+        parameters=parameters.plain(),
+    )
+    with new_folder(out, "run") as folder:
+        (folder / "manifest.json").write_text(record, encoding="utf-8")
+        run_setting(parameters, seed, panels, questions, folder)
+
+
+@click.command()
+@parameter_options("n_experts", "n_bins", "mean_competency", "competencies", "misleading")
+@count_option("--target", 0.85, "The chance of picking the true bin that you want.")
+@seed_option
+@out_option
+def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
+    """Say how reliable a plurality vote is, and what panel it takes."""
+    parameters, seed = Parameters.check(**given(flags)), resolve_seed(seed)
+    target = float(check_probabilities("target", target))
+    from elicit_weigh.runs.reports.guarantee import run_guarantee
+
+    with new_folder(out, "guarantee") as folder:
+        run_guarantee(parameters, target, seed, folder)
+
+
+@click.command()
+@click.argument("plan", metavar="FILE|PRESET")
+@click.option("--out", type=Path, metavar="FOLDER", help="[default: under results/]")
+@count_option("--jobs", 1, "Processes to work at once.")
+@click.option("--engine", type=click.Choice(["simulate", "mesa"]), default="simulate")
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+@click.option("--steps", is_flag=True, help="Save every step's row too.")
+@count_option("--panels", None, "Instead of the file's.")
+@count_option("--questions", None, "Instead of the file's.")
+@count_option("--seed", None, "Instead of the file's.")
+@plugin_option
+def sweep(
+    plan: str,
+    out: Path | None,
+    jobs: Any,
+    engine: str,
+    scheduler: str | None,
+    plugins: Any,
+    **flags: Any,
+) -> None:
+    """Run a grid of settings. Run it again to carry on after a stop.
+
+    FILE is a TOML file or an earlier sweep's manifest.json. The presets are panel_size,
+    competency_spread, bins, topology_conformity, rules_errors, extremised, misleading, zealots,
+    open_mindedness, reputation and agreement.
+    """
+    from elicit_weigh.runs.sweep.plan import read_plan
+    from elicit_weigh.runs.sweep.runner import run_sweep
+
+    jobs = check_whole("jobs", jobs, 1, 256)
+    checked = read_plan(plan, plugins, given(flags | {"steps": flags["steps"] or None}))
+    out = out or Path("results") / f"sweep-{Path(plan).stem}"
+    if failures := run_sweep(checked, out, engine, jobs, scheduler):
+        total = len(checked.settings)
+        raise OSError(f"{failures} of {total} settings failed; the others are in {out}")
