@@ -1,14 +1,26 @@
-"""A running room: what the phones' and the teacher's requests share."""
+"""What every request shares: the running room, limits on size and rate, and safe headers."""
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from elicit_weigh.runs.room.room import Room
 from elicit_weigh.runs.room.state import Ballot
 from elicit_weigh.runs.room.tally import Standing, standings
 
 HEARTBEAT = 8  # seconds; a phone that hears nothing for much longer knows that it is cut off
+HEADERS = [
+    ("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+    ("Cache-Control", "no-store"),
+]
+WINDOW = 10  # seconds
 
 
 class Live:
@@ -47,3 +59,30 @@ class Live:
         """Worked out once for the whole class. Someone who has joined since has no record."""
         self._standings = self._standings or standings(self.room)
         return self._standings.get(number)
+
+
+class RateLimit:
+    """So many requests from each sender in each window."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._window, self._counts = most, 0.0, Counter[Hashable]()
+
+    def check(self, sender: Hashable) -> None:
+        if (window := time.monotonic() // WINDOW) != self._window:
+            self._window, self._counts = window, Counter()
+        self._counts[sender] += 1
+        if self._counts[sender] > self._most:
+            raise HTTPException(429, "Too many requests at once. Wait a few seconds.")
+
+
+async def read_body(request: Request, most_bytes: int = 1000) -> bytes:
+    body = b""
+    async for part in request.stream():
+        body += part
+        if len(body) > most_bytes:
+            raise HTTPException(413, f"That is larger than the limit of {most_bytes // 1000:,} KB.")
+    return body
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""

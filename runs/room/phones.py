@@ -1,7 +1,10 @@
-"""What a phone can ask for. A cookie is its identity, whatever network it is on."""
+"""What a phone can ask for, and all that it is ever sent. A cookie is its identity."""
 
 import hashlib
 import secrets
+from collections import Counter
+from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
@@ -9,13 +12,16 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from elicit_weigh.runs.room.guards import RateLimit, address_of, read_body
-from elicit_weigh.runs.room.live import Live
-from elicit_weigh.runs.room.phone import PAGE, phone_view
+from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.phrases import bin_name, probability
+from elicit_weigh.runs.room.live import Live, RateLimit, address_of, read_body
 from elicit_weigh.runs.room.room import MOST_STUDENTS
-from elicit_weigh.runs.room.state import Ballot, Student
+from elicit_weigh.runs.room.state import Ballot, Question, State, Student
+from elicit_weigh.runs.room.tally import Standing
 
 COOKIE, HALF_A_YEAR = "elicit-weigh-phone", 183 * 24 * 3600
+STATIC = Path(__file__).with_name("static")
+PAGE = (STATIC / "phone.html").read_text(encoding="utf-8")
 
 
 class Joining(BaseModel):
@@ -94,3 +100,43 @@ class Phones:
 
 def _phone(request: Request) -> str:
     return hashlib.sha256(request.cookies.get(COOKIE, "").encode()).hexdigest()[:32]
+
+
+def phone_view(state: State, student: Student, standing: Standing | None) -> dict[str, Any]:
+    """Whatever is not put in here cannot leak to a student."""
+    view: dict[str, Any] = {
+        "code": state.code,
+        "version": state.events,
+        "step": state.step,
+        "name": student.name,
+        "key": student.key,
+        "tap": student.last_tap,
+        "simulated": len(state.simulated),
+    }
+    if student.removed:
+        return view | {"stage": "removed"}
+    if standing and standing.attempts:
+        view["standing"] = standing._asdict()
+    if state.question is None:
+        return view | {"stage": "finished" if state.finished else "lobby"}
+    return view | _question(state, state.question, student.number)
+
+
+def _question(state: State, question: Question, me: int) -> dict[str, Any]:
+    view: dict[str, Any] = {
+        "stage": question.stage,
+        "question": question.number,
+        "round": question.round,
+        "text": question.text,
+        "bins": [bin_name(k, state.n_bins) for k in range(state.n_bins)],
+        "sample": question.samples.get(me),
+        "private": question.private.get(me),
+        "vote": question.latest.get(me),
+    }
+    if question.stage == "conferring":
+        heard = (n for n in question.neighbours.get(me, []) if not state.students[n].removed)
+        view["heard"] = Counter(question.private[neighbour] for neighbour in heard)
+    if question.stage == "truth" and question.truth is not None:
+        view["truth"] = probability(question.truth)
+        view["true_bin"] = Bins(state.n_bins).index(question.truth)
+    return view

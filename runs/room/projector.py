@@ -14,10 +14,10 @@ from elicit_weigh.model.aggregation.scoring import distance, score
 from elicit_weigh.model.networks.topologies import TOPOLOGIES
 from elicit_weigh.model.phrases import bin_name, decimals_apart, probability
 from elicit_weigh.model.results.tables import score_table
+from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import file_names
 from elicit_weigh.runs.room.likeness import panel_like
-from elicit_weigh.runs.room.phone import STATIC
-from elicit_weigh.runs.room.questions import sources
+from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.review import Review, conferring, talk_in_words
 from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State

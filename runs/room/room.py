@@ -11,7 +11,7 @@ from elicit_weigh.model.checks import check_choice, check_whole
 from elicit_weigh.model.networks.topologies import FIXED_SIZE, TOPOLOGIES
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.room import draws
-from elicit_weigh.runs.room.questions import sources
+from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.state import Ballot, Event, Question, State, voted
 
 MOST_STUDENTS, MOST_BINS, MOST_NICKNAME = 1000, 20, 24

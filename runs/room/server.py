@@ -25,10 +25,8 @@ from elicit_weigh.runs.room.addresses import (
     reachable_hosts,
     who_can_reach,
 )
-from elicit_weigh.runs.room.guards import HEADERS
-from elicit_weigh.runs.room.live import Live
-from elicit_weigh.runs.room.phone import STATIC
-from elicit_weigh.runs.room.phones import Phones
+from elicit_weigh.runs.room.live import HEADERS, Live
+from elicit_weigh.runs.room.phones import STATIC, Phones
 from elicit_weigh.runs.room.room import MOST_STUDENTS, Room
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.teacher import Teacher

@@ -6,8 +6,7 @@ import pytest
 from rooms import cast, new_room, play, vote
 
 from elicit_weigh.runs.room import room as rules
-from elicit_weigh.runs.room.draws import fill_urn
-from elicit_weigh.runs.room.questions import GAMES, sources
+from elicit_weigh.runs.room.draws import GAMES, fill_urn, sources
 from elicit_weigh.runs.room.state import Ballot
 from elicit_weigh.runs.room.tally import standings
 

@@ -14,10 +14,10 @@ import psutil
 import pytest
 from rooms import Client, new_room, serving_room
 
-from elicit_weigh.runs.room import guards
+from elicit_weigh.runs.room import live
 from elicit_weigh.runs.room.addresses import reachable_hosts, who_can_reach
 from elicit_weigh.runs.room.live import Live
-from elicit_weigh.runs.room.phone import STATIC
+from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.teacher import ACTIONS, Teacher
 
 
@@ -101,10 +101,10 @@ def test_a_class_behind_one_address_gets_in_and_one_busy_phone_is_slowed(teacher
 
 
 def test_a_rate_limit_lifts_again(monkeypatch):
-    limit, clock = guards.RateLimit(1), iter([0, 1, 11])
-    monkeypatch.setattr(guards, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    limit, clock = live.RateLimit(1), iter([0, 1, 11])
+    monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: next(clock)))
     limit.check("phone")
-    with pytest.raises(guards.HTTPException):
+    with pytest.raises(live.HTTPException):
         limit.check("phone")
     limit.check("phone")
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from rooms import cast, new_room, play
 
-from elicit_weigh.runs.room.phone import phone_view
+from elicit_weigh.runs.room.phones import phone_view
 from elicit_weigh.runs.room.projector import Projector, lab_query
 from elicit_weigh.runs.room.state import Sample
 from elicit_weigh.runs.room.tally import standings
