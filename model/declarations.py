@@ -36,7 +36,7 @@ class When(NamedTuple):
 
 
 DRAWN = When(lambda p: p.competencies is None)
-TALK = When(lambda p: p.talks)
+TALKING = When(lambda p: p.talks)
 
 
 def _field(default: Any, title: str, description: str, *when: When, **limits: Any) -> Any:
@@ -115,7 +115,7 @@ class Declared(BaseModel):
         6,
         "Neighbours",
         "About how many others each expert listens to.",
-        TALK,
+        TALKING,
         When(lambda p: p.network not in topologies.IGNORE_DEGREE),
         ge=1,
         le=MAX_EXPERTS,
@@ -124,19 +124,26 @@ class Declared(BaseModel):
         0.1,
         "Distant ties",
         "The share of ties moved to someone far away.",
-        TALK,
+        TALKING,
         When(lambda p: p.network not in topologies.IGNORE_REWIRING),
     )
-    placement: str = _field("random", "Placement", "Who gets the seats with most listeners.", TALK)
-    influence: str = _field("copy", "Influence", "What an expert does with what they hear.", TALK)
+    placement: str = _field(
+        "random", "Placement", "Who gets the seats with most listeners.", TALKING
+    )
+    influence: str = _field(
+        "copy", "Influence", "What an expert does with what they hear.", TALKING
+    )
     conformity: Share = _field(
-        0.5, "Conformity", "How readily an expert gives way in each round.", TALK
+        0.5, "Conformity", "How readily an expert gives way in each round.", TALKING
     )
     open_mindedness: Share = _field(
-        1.0, "Open-mindedness", "Experts ignore any belief further than this from their own.", TALK
+        1.0,
+        "Open-mindedness",
+        "Experts ignore any belief further than this from their own.",
+        TALKING,
     )
     talk_rounds: int = _field(
-        5, "Rounds of talk", "How many rounds follow the private vote.", TALK, ge=0, le=10_000
+        5, "Rounds of talk", "How many rounds follow the private vote.", TALKING, ge=0, le=10_000
     )
     experts: dict[Any, int] = _field(
         {},

@@ -17,8 +17,8 @@ from elicit_weigh.model.aggregation.extremising import Extremiser
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.aggregation.pooling import RULES, apply_rule, extremised, linear
 from elicit_weigh.model.aggregation.weights import Setting, weighed
-from elicit_weigh.model.casting import build_panel, draw_own_experts
 from elicit_weigh.model.networks.seating import build_graph, seat_experts
+from elicit_weigh.model.panels import build_panel, draw_own_experts
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import Streams
 

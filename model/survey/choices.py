@@ -42,7 +42,7 @@ class Choice(NamedTuple):
         return f"{self.rule} with {self.weights_name}"
 
 
-AVERAGE, TALK, AUTO = (
+AVERAGE, OPTIMAL, AUTO = (
     Choice("linear", "uniform"),
     Choice("linear", "optimal"),
     Choice("auto", "auto"),

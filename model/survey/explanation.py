@@ -13,8 +13,7 @@ from elicit_weigh.model.aggregation.extremising import stretch
 from elicit_weigh.model.phrases import points, probability
 from elicit_weigh.model.survey import auto
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, Choice
-from elicit_weigh.model.survey.evidence import FEWEST_KEY_QUESTIONS
-from elicit_weigh.model.survey.key import Key
+from elicit_weigh.model.survey.key import FEWEST_KEY_QUESTIONS, Key
 from elicit_weigh.model.survey.learner import Learner
 from elicit_weigh.model.survey.people import covers_truth
 

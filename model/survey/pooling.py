@@ -9,10 +9,10 @@ from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import RULES
-from elicit_weigh.model.survey import evidence, explanation
+from elicit_weigh.model.survey import explanation
 from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
-from elicit_weigh.model.survey.choices import AUTO, AVERAGE, TALK, Choice, choose
-from elicit_weigh.model.survey.key import Key, folds
+from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice, choose
+from elicit_weigh.model.survey.key import Key, compare, difference, folds, squared_error
 from elicit_weigh.model.survey.learner import Learner
 from elicit_weigh.model.survey.people import experts_table, without_names
 
@@ -70,7 +70,7 @@ def pool_answers(
     base_rule = "linear" if used == AUTO else used.rule
     plain = Choice(base_rule, "uniform")
     weighted = Choice(base_rule, compared) if has_key or compared != "optimal" else None
-    shown = [AVERAGE, TALK, AUTO, used] if has_key else [AVERAGE, used]
+    shown = [AVERAGE, OPTIMAL, AUTO, used] if has_key else [AVERAGE, used]
     tried = [Choice(rule, scheme) for rule in RULES for scheme in ("uniform", compared)]
     wanted = [*shown, plain, *(tried if has_key else [])]
 
@@ -106,15 +106,15 @@ def pool_answers(
 
 
 def _scores(pools: Pools, choice: Choice, key: Key) -> dict[str, float]:
-    score = evidence.squared_error(pools[choice], key)
-    return {"score": score} | evidence.difference(pools[choice], pools[AVERAGE], key)
+    score = squared_error(pools[choice], key)
+    return {"score": score} | difference(pools[choice], pools[AVERAGE], key)
 
 
 def _rules_table(pools: Pools, compared: str, key: Key, bins: Bins) -> pd.DataFrame:
     rows = []
     for rule in RULES:
         plain, weighted = pools[Choice(rule, "uniform")], pools[Choice(rule, compared)]
-        rows.append({"rule": rule} | evidence.compare(plain, weighted, key, bins))
+        rows.append({"rule": rule} | compare(plain, weighted, key, bins))
     return pd.DataFrame(rows)
 
 

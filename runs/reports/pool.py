@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from elicit_weigh.model.survey.choices import TALK
+from elicit_weigh.model.survey.choices import OPTIMAL
 from elicit_weigh.model.survey.pooling import Survey
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures.labels import short_labels
@@ -21,7 +21,7 @@ def report_survey(survey: Survey, out: Path) -> None:
     table["question"] = [
         f"{row + 1}. {label}" for row, label in zip(table.index, labels, strict=True)
     ]
-    terminal.show(table.drop(columns=[TALK.name, "answers"], errors="ignore"))  # too wide
+    terminal.show(table.drop(columns=[OPTIMAL.name, "answers"], errors="ignore"))  # too wide
     if len(survey.pooled) > len(table):
         terminal.say(f"pooled.csv has the other {len(survey.pooled) - len(table):,} questions.")
 

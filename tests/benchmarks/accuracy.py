@@ -26,7 +26,7 @@ from panels import (
 from recipes import RECIPES, best_five, folds
 
 from elicit_weigh.model import Bins
-from elicit_weigh.model.survey.choices import TALK
+from elicit_weigh.model.survey.choices import OPTIMAL
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.learner import Learner
 from elicit_weigh.model.survey.pooling import pool_answers
@@ -36,7 +36,7 @@ SIZES = ((25, 12), (200, 50))  # people and key questions
 
 
 def talk(key, truths, table):
-    return Learner(Key(as_answers(key), truths), Bins(10)).pool(as_answers(table), TALK)[1]
+    return Learner(Key(as_answers(key), truths), Bins(10)).pool(as_answers(table), OPTIMAL)[1]
 
 
 def real_panel(folder):

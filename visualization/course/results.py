@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from elicit_weigh.model.casting import panel_competencies
+from elicit_weigh.model.panels import panel_competencies
 from elicit_weigh.model.results.cautions import guaranteed_miss
 from elicit_weigh.model.results.summary import score_panel
 from elicit_weigh.model.results.tables import cells

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from elicit_weigh.model.survey.choices import AUTO, AVERAGE, TALK, Choice
-from elicit_weigh.model.survey.evidence import calibration
+from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice
+from elicit_weigh.model.survey.key import calibration
 from elicit_weigh.model.survey.pooling import Survey
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.labels import fonts_for, short_labels
@@ -91,7 +91,7 @@ def calibration_plot(survey: Survey) -> Figure:
 
 def _style(choice: Choice) -> dict[str, Any]:
     """The plain average and the talk's weights look as they do in simulations."""
-    if choice in (AVERAGE, TALK):
+    if choice in (AVERAGE, OPTIMAL):
         colour, marker, _ = look(choice.weights)
     else:
         colour, marker = ("#D55E00", "P") if choice == AUTO else ("#009E73", "X")

@@ -18,10 +18,9 @@ from panels import (
 )
 
 from elicit_weigh.model import pool, pool_survey
-from elicit_weigh.model.survey.auto import learn
+from elicit_weigh.model.survey.auto import learn, records
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.pooling import pool_answers
-from elicit_weigh.model.survey.standing import records
 
 SEEDS = st.integers(0, 10**6)
 CASES = Path(__file__).parent / "cases"

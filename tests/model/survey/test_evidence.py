@@ -6,8 +6,7 @@ from panels import as_answers, simulated_panel
 from scipy import stats
 
 from elicit_weigh.model.survey.auto import learn
-from elicit_weigh.model.survey.evidence import calibration, difference
-from elicit_weigh.model.survey.key import Key, folds
+from elicit_weigh.model.survey.key import Key, calibration, difference, folds
 from elicit_weigh.model.survey.pooling import pool_answers
 
 
