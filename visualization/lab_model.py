@@ -12,7 +12,7 @@ from elicit_weigh.model.elicitation import ElicitationModel
 from elicit_weigh.model.history import measure_opinion
 from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores
-from elicit_weigh.visualization.pictures.scene import Pool, Scene
+from elicit_weigh.visualization.pictures.svg import Pool, Scene
 
 KEPT_STEPS = 6000
 
@@ -76,6 +76,10 @@ class LabModel(ElicitationModel):
         )
         evidence = int(self.panel.evidence[0])
         return scene if evidence == self.true_bin else scene._replace(decoy=evidence)
+
+    def weights(self) -> dict[str, Floats]:
+        """Each scheme's, in the scene's order."""
+        return {name: own[self.engine.seats] for name, own in self.aggregator.weights.items()}
 
     def beliefs(self) -> Floats:
         """Probabilities by (round, expert), for the current question so far."""

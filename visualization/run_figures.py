@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.scoring import distance
 from elicit_weigh.model.phrases import kl_with_share
@@ -98,17 +97,4 @@ def kl_by_round(summary: pd.DataFrame) -> Figure:
     canvas.number_axis(experts, rounds["round"])
     canvas.label(experts, "Round of talk", "Share", "The experts")
     canvas.legend(figure, pools, f"{INTERVALS}\n{key_to_infinities(summary)}")
-    return figure
-
-
-def weights_by_competency(competencies: Floats, weights: dict[str, Floats]) -> Figure:
-    """Each expert's weight under each scheme."""
-    figure, (ax,) = canvas.slide("Who counts for how much?", size=(10, 4.6))
-    shown = slice(None, None, max(len(competencies) // 2000, 1))
-    for scheme, shares in weights.items():
-        colour, marker, _ = look(scheme)
-        relative = shares[shown] * len(shares)
-        ax.scatter(competencies[shown], relative, 22, colour, marker=marker, label=scheme)
-    canvas.label(ax, "Competency", "Weight (1 is an equal share)")
-    canvas.legend(figure, [ax])
     return figure

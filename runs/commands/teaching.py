@@ -59,7 +59,7 @@ def _offer(folder: Path) -> None:
 def handout(chosen: tuple[str, ...], lessons: Path | None, plugins: Any, out: Path | None) -> None:
     """Write the lessons as one web page that needs no installing and no internet."""
     from elicit_weigh.visualization.course.catalogue import name_of, read_folder, with_own
-    from elicit_weigh.visualization.course.handout import handout, only
+    from elicit_weigh.visualization.course.pages import handout, only
 
     own, mistakes = read_folder(lessons) if lessons else ([], [])
     if mistakes:

@@ -23,8 +23,8 @@ from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State
 from elicit_weigh.runs.room.tally import DEFAULTS, Pooled, pool_question, scored
 from elicit_weigh.visualization.pictures.network import network_picture
-from elicit_weigh.visualization.pictures.scene import Pool, Scene
 from elicit_weigh.visualization.pictures.stage import responsive_stage
+from elicit_weigh.visualization.pictures.svg import Pool, Scene
 from elicit_weigh.visualization.setting import MAX_EDGES, to_link
 
 PAGE = (STATIC / "teacher.html").read_text(encoding="utf-8")

@@ -10,8 +10,8 @@ import numpy as np
 
 from elicit_weigh.model import ElicitationModel, imprecise_kl, simulate, win_probability
 from elicit_weigh.model.phrases import kl_with_share, percent
-from elicit_weigh.visualization.course.handout import LEAST_STEPS
-from elicit_weigh.visualization.course.results import long_run
+from elicit_weigh.visualization.course.pages import LEAST_STEPS
+from elicit_weigh.visualization.course.run import long_run
 
 CLAIMS = {}
 

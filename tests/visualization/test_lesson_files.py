@@ -8,8 +8,8 @@ from conftest import ROOT
 
 from elicit_weigh.model.reading.tables import Upload, load
 from elicit_weigh.visualization.course.catalogue import Entry, Week, read_folder
-from elicit_weigh.visualization.course.layout import course_html
 from elicit_weigh.visualization.course.lesson import read_lesson
+from elicit_weigh.visualization.course.pages import course_html
 from elicit_weigh.visualization.course.prose import prose
 from elicit_weigh.visualization.course.run import Run
 

@@ -9,8 +9,7 @@ from lesson_claims import CLAIMS, Setting
 from elicit_weigh.model import ElicitationModel
 from elicit_weigh.visualization.course.catalogue import by_name, course_weeks
 from elicit_weigh.visualization.course.prose import GLOSSARY, TERMS, term_of
-from elicit_weigh.visualization.course.results import COLUMNS, long_run
-from elicit_weigh.visualization.course.run import Run
+from elicit_weigh.visualization.course.run import COLUMNS, Run, long_run
 
 LESSONS = {name: entry.lesson for name, entry in by_name(course_weeks()).items()}
 PARTS = ("introduction", "prediction", "look_at", "explanation", "exercise", "solution")

@@ -12,7 +12,7 @@ from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.visualization.course.catalogue import course_weeks
 from elicit_weigh.visualization.course.lesson import MEASURES, PICTURES, Lesson, read_lesson
 from elicit_weigh.visualization.course.prose import GLOSSARY
-from elicit_weigh.visualization.course.results import long_run
+from elicit_weigh.visualization.course.run import long_run
 
 TEACHING, BY_HAND = (
     " ".join((ROOT / "docs" / name).read_text(encoding="utf-8").split())

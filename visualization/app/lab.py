@@ -1,22 +1,74 @@
-"""The lab: everything that changes with each step, as one piece of HTML."""
+"""The tabs that show the running model. All that changes with each step is one piece of HTML."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from typing import Any
 
 import pandas as pd
+import solara
 
 from elicit_weigh.model.results.cautions import cautions
 from elicit_weigh.model.results.tables import MEANINGS, error_measure, score_table
+from elicit_weigh.visualization.app.run_controls import follow_steps
+from elicit_weigh.visualization.app.widgets import Download, component, png
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import step_in_words
 from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
 from elicit_weigh.visualization.pictures.network import network_picture
-from elicit_weigh.visualization.pictures.stage import responsive_stage
-from elicit_weigh.visualization.pictures.svg import marked, responsive, tag
+from elicit_weigh.visualization.pictures.stage import responsive_stage, stage
+from elicit_weigh.visualization.pictures.svg import Scene, marked, responsive, tag
 from elicit_weigh.visualization.pictures.traces import trace
+from elicit_weigh.visualization.pictures.weights import weight_bars
 
 ONE_PANEL = "This is one panel: with another seed, other weights may lead."
+
+
+@component
+def Lab(model: LabModel) -> None:
+    follow_steps()
+    solara.HTML(unsafe_innerHTML=lab(model), classes=["lab"])
+
+
+@component
+def Weights(model: LabModel) -> None:
+    follow_steps()
+    words = "Each bar is one expert's say in the pool. Competency is their chance of being right."
+    if model.parameters.knowledge != "known":
+        words += " The order is that of true competency, which the weights can only guess at."
+    with solara.Column(classes=["sheet"]):
+        solara.Text(words)
+        picture = responsive(weight_bars(model.scene(), model.weights()))
+        solara.HTML(unsafe_innerHTML=picture, classes=["card", "weights"])
+
+
+@component
+def Downloads(model: LabModel) -> None:
+    from elicit_weigh.visualization.run_figures import kl_by_step  # Matplotlib is slow to load
+
+    def picture(label: str, name: str, draw: Callable[[Scene], str]) -> None:
+        def drawn() -> bytes:
+            with model.lock:
+                return draw(model.scene()).encode()
+
+        Download(f"{label} (SVG)", f"{name}.svg", drawn)
+
+    def kl_figure() -> bytes:
+        return png(lambda: kl_by_step(model.rows(), model.parameters.n_bins))
+
+    with solara.Column(classes=["sheet"], align="start"):
+        solara.Text(
+            "The table, which opens in a spreadsheet, and the figure of the error (KL) cover the "
+            "latest 6,000 steps or so."
+        )
+        Download(
+            "Steps (CSV)", f"steps-seed-{model.seed}.csv", lambda: model.rows().to_csv().encode()
+        )
+        Download("KL by step (PNG)", "kl.png", kl_figure)
+        picture("Weights", "weights", lambda scene: weight_bars(scene, model.weights()))
+        picture("Votes and pools", "votes", stage)
+        if model.graph is not None:
+            picture("Network", "network", partial(network_picture, graph=model.graph))
 
 
 def lab(model: LabModel) -> str:

@@ -8,12 +8,12 @@ import solara
 
 from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.visualization.app.widgets import FilePicker, Problem, component
-from elicit_weigh.visualization.course import catalogue, layout
+from elicit_weigh.visualization.course import catalogue, pages
 from elicit_weigh.visualization.course.catalogue import Entry
 from elicit_weigh.visualization.course.lesson import read_lesson
 from elicit_weigh.visualization.course.run import Run
 
-STYLE = layout.STYLE + Path(__file__).with_name("lessons.css").read_text(encoding="utf-8")
+STYLE = pages.STYLE + Path(__file__).with_name("lessons.css").read_text(encoding="utf-8")
 UPLOADED = "your.file"  # no lesson in a folder can have this name
 INVITATION = (
     "Every lesson ends with a link to its file. Change one in a text editor, and try it here. Only "
@@ -36,7 +36,7 @@ def Lessons() -> None:
     reply = solara.use_reactive({"number": 0})
     weeks = catalogue.with_own(served + uploads.value[-1:])
     count = len(uploads.value)
-    html = solara.use_memo(lambda: layout.course_html(weeks, live=True, mistakes=mistakes), [count])
+    html = solara.use_memo(lambda: pages.course_html(weeks, live=True, mistakes=mistakes), [count])
     runs: dict[tuple[str, int], Run] = solara.use_memo(dict, [count])
 
     def answer(request: dict[str, Any]) -> None:
@@ -58,7 +58,7 @@ def Lessons() -> None:
         except ValueError as error:
             problem.value = str(error)
 
-    course = {"html": html, "player": layout.PLAYER, "uploads": count, "uploaded": UPLOADED}
+    course = {"html": html, "player": pages.PLAYER, "uploads": count, "uploaded": UPLOADED}
     with solara.Div(classes=["lessons"]):
         solara.Style(STYLE)
         _Player(course=course, reply=reply.value, event_request=answer)

@@ -1,19 +1,32 @@
-"""One setting of a lesson, step by step, in the lesson's own words and pictures."""
+"""One setting of a lesson: step by step in its own words and pictures, and its long run."""
 
+from functools import lru_cache
 from html import escape
+from typing import Any, NamedTuple
 
-from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.visualization.course.lesson import PICTURES, Lesson
-from elicit_weigh.visualization.course.results import result_rows
+import pandas as pd
+
+from elicit_weigh.model.panels import panel_competencies
+from elicit_weigh.model.results.cautions import cautions, guaranteed_miss
+from elicit_weigh.model.results.summary import score_panel
+from elicit_weigh.model.results.tables import cells
+from elicit_weigh.model.simulation import simulate
+from elicit_weigh.visualization.course.lesson import PICTURES, Lesson, has_guarantee
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import outcome_name, step_in_words
-from elicit_weigh.visualization.pictures.ballot import ballot_picture
 from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
 from elicit_weigh.visualization.pictures.network import network_picture
-from elicit_weigh.visualization.pictures.scene import Scene
-from elicit_weigh.visualization.pictures.stage import MEDIUM, NARROW, responsive_stage
-from elicit_weigh.visualization.pictures.svg import responsive, tag
-from elicit_weigh.visualization.pictures.weight_bars import weight_bars
+from elicit_weigh.visualization.pictures.stage import (
+    MEDIUM,
+    NARROW,
+    ballot_picture,
+    responsive_stage,
+)
+from elicit_weigh.visualization.pictures.svg import Scene, marked, responsive, tag
+from elicit_weigh.visualization.pictures.weights import weight_bars
+from elicit_weigh.visualization.setting import check_setting, from_link
+
+Scores = dict[str, Any]
 
 
 class Run:
@@ -75,12 +88,67 @@ class Run:
             coloured = "network" in self.shown and model.graph is not None
             return responsive_stage(scene, beside_network=coloured, widths=(NARROW, MEDIUM))
         if name == "weights":
-            seated = {
-                s: weights[model.engine.seats] for s, weights in model.aggregator.weights.items()
-            }
-            return responsive(weight_bars(scene, seated))
+            return responsive(weight_bars(scene, model.weights()))
         if model.graph is None:
             return ""
         if name == "network":
             return responsive(network_picture(scene, model.graph))
         return responsive(beliefs_picture(scene, model.beliefs(), model.parameters.talk_rounds))
+
+
+class Column(NamedTuple):
+    heading: str
+    term: str  # in the glossary
+    score: str
+
+
+COLUMNS = {
+    "hits": Column("Hits", "hit", "hit_rate"),
+    "guarantee": Column("Guarantee", "guarantee", "guarantee"),
+    "kl": Column("Mean KL", "mean KL", "mean_kl"),
+    "centre": Column("Centre", "“Centre”", "centre"),
+    "right": Column("Right", "“Right”", "share_correct"),
+    "agree": Column("Agree", "“Agree”", "neighbour_agreement"),
+    "camps": Column("Camps", "camp", "camps"),
+}
+
+
+def columns(lesson: Lesson) -> list[Column]:
+    return [COLUMNS[name] for name in lesson.shown() if name in COLUMNS]
+
+
+@lru_cache(maxsize=256)  # a whole class asks for the same runs
+def long_run(link: str, questions: int) -> dict[str, Scores]:
+    """Each scheme's scores, over the questions that stepping would show."""
+    values, seed = from_link(link)
+    parameters, rows = check_setting(values), simulate(questions, seed, **values)
+    scores = {record["scheme"]: record for record in score_panel([rows], parameters)}
+    last = rows[rows["round"] == parameters.rounds - 1]
+    for scheme, record in scores.items():
+        record["centre"] = (last[f"lower_{scheme}"] + last[f"upper_{scheme}"]).mean() / 2
+    if has_guarantee(parameters):
+        miss = guaranteed_miss(parameters, panel_competencies(parameters, seed))
+        scores["uniform"]["guarantee"] = 1 - max(miss, 1e-9) if miss else 1  # never rounded to 1
+    return scores
+
+
+def result_rows(lesson: Lesson, label: str) -> str:
+    """One row for a setting or, where it compares schemes, one for each under its label."""
+    scores, shown = long_run(lesson.link(label), lesson.questions), columns(lesson)
+
+    def row(name: str, scheme: str) -> str:
+        own = [_cell(column, scores[scheme]) for column in shown]
+        return tag("tr", tag("th", name, scope="row") + "".join(own))
+
+    if list(scores) == ["uniform"]:
+        return row(escape(label), "uniform")
+    rows = [tag("tr", tag("th", escape(label), colspan=len(shown) + 1, class_="group"))]
+    return "".join(rows + [row(marked(scheme), scheme) for scheme in scores])
+
+
+def _cell(column: Column, scores: Scores) -> str:
+    if column.score not in scores:
+        return tag("td", "–")
+    words = cells(pd.DataFrame([scores]), column.score).item()
+    bar = f"--share: {scores['hit_rate']:.0%}" if column.score == "hit_rate" else ""
+    return tag("td", escape(words), style=bar)

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.visualization.pictures.scene import Scene
 from elicit_weigh.visualization.pictures.stage import ZEALOT, bin_colours
-from elicit_weigh.visualization.pictures.svg import MUTED, line, picture, tag, text
+from elicit_weigh.visualization.pictures.svg import MUTED, Scene, line, picture, tag, text
 from elicit_weigh.visualization.style import INK
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 236, 168, 42, 40, 28, 24

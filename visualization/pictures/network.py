@@ -9,9 +9,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.visualization.pictures.scene import Scene
 from elicit_weigh.visualization.pictures.stage import HEIGHT, ZEALOT, bin_colours, votes_in_words
-from elicit_weigh.visualization.pictures.svg import MUTED, picture, tag, text
+from elicit_weigh.visualization.pictures.svg import MUTED, Scene, picture, tag, text
 from elicit_weigh.visualization.style import INK
 
 WIDTH = 300

@@ -8,13 +8,22 @@ from functools import lru_cache
 import numpy as np
 
 from elicit_weigh.model.phrases import bin_name, decimals_apart
-from elicit_weigh.visualization.pictures.scene import Pool, Scene
-from elicit_weigh.visualization.pictures.svg import MUTED, line, picture, responsive, tag, text
+from elicit_weigh.visualization.pictures.svg import (
+    MUTED,
+    Pool,
+    Scene,
+    line,
+    picture,
+    responsive,
+    tag,
+    text,
+)
 from elicit_weigh.visualization.style import INK, look
 
 NARROW, MEDIUM, WIDE = 340, 640, 960
 HEIGHT, TOP, LEAST_FOR_VOTES = 300, 42, 150
 ZEALOT, TRUE_BIN, DECOY = "#dc2626", "#fef3c7", "#ede9fe"
+AXIS, ROW = 200, 20
 
 
 @lru_cache(maxsize=16)
@@ -184,3 +193,24 @@ def _dots(count: int, per_row: int, size: float, left: float, axis: float) -> st
         f"M{left + column * size:.1f} {axis - (row + 0.5) * size - 1:.1f}h0"
         for row, column in places
     )
+
+
+def ballot_picture(scene: Scene, names: Sequence[str]) -> str:
+    """Each pool stands under the answer that holds its middle."""
+    width, height = NARROW / scene.n_bins, AXIS + 28 + ROW * len(scene.pools)
+    counts = np.bincount(scene.votes, minlength=scene.n_bins)
+    words = [f"{count:,} for {name}." for name, count in zip(names, counts, strict=True)]
+    parts = []
+    for k, label, fill in ((scene.true_bin, "truth", TRUE_BIN), (scene.decoy, "decoy", DECOY)):
+        if k is not None:
+            parts.append(tag("rect", x=k * width, width=width, height=height, fill=fill))
+            parts.append(text((k + 0.5) * width, 17, label, font_weight="bold"))
+            words.append(f"The {label} is {names[k]}.")
+    parts += [line(0, AXIS, NARROW, AXIS, INK), *vote_marks(scene, 0, width, AXIS, False)]
+    parts += [text((k + 0.5) * width, AXIS + 18, name) for k, name in enumerate(names)]
+    for place, (label, pool) in enumerate(scene.pools.items(), 1):
+        chosen = int((pool.lower + pool.upper) / 2 * scene.n_bins)
+        marked = f"▲ {label} {'✓' if pool.hit else '✗'}"
+        parts.append(text((chosen + 0.5) * width, AXIS + 20 + ROW * place, marked, font_weight=700))
+        words.append(f"{label.capitalize()}: {names[chosen]}.")
+    return picture(NARROW, height, "Votes: " + " ".join(words), parts)

@@ -1,15 +1,34 @@
-"""A little SVG. Matplotlib takes about 100 ms a picture: too slow for those that move."""
+"""A little SVG, and the scene that it draws. Matplotlib is too slow for pictures that move."""
 
-import math
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.visualization.style import INK, look
 
 RULE = "#d1d5db"
 MUTED = "#4b5563"
 CSS = Path(__file__).with_name("pictures.css").read_text(encoding="utf-8")  # for `responsive`
+
+
+class Pool(NamedTuple):
+    lower: float
+    upper: float
+    hit: bool
+
+
+class Scene(NamedTuple):
+    """Arrays have a value per expert, in the order of the network's nodes if there is one."""
+
+    n_bins: int
+    votes: Ints
+    competencies: Floats
+    truth: float | None  # None until it is revealed
+    true_bin: int | None
+    pools: dict[str, Pool]  # by scheme
+    zealots: frozenset[int] = frozenset()  # their places in the arrays
+    decoy: int | None = None  # the wrong bin that misleading evidence points to
 
 
 def tag(name: str, content: str = "", /, **attributes: Any) -> str:
@@ -34,17 +53,6 @@ def marked(scheme: str) -> str:
     """HTML for a scheme's name, after its symbol."""
     colour, _, symbol = look(scheme)
     return f"{tag('span', symbol, style=f'color: {colour}')} {escape(scheme)}"
-
-
-def levels_up_to(highest: float) -> list[float]:
-    """Round numbers for an axis from 0: at most three steps, of 1, 2 or 5 times a power of ten.
-
-    >>> levels_up_to(0.7), levels_up_to(6)
-    ([0.0, 0.5, 1.0], [0.0, 2.0, 4.0, 6.0])
-    """
-    unit = 10.0 ** math.floor(math.log10(highest / 3))
-    step = next(unit * size for size in (1, 2, 5, 10) if 3 * unit * size >= highest)
-    return [step * k for k in range(math.ceil(highest / step - 1e-9) + 1)]
 
 
 def picture(width: int, height: int, description: str, parts: list[str]) -> str:

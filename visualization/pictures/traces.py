@@ -1,11 +1,12 @@
 """KL at each step and the running scores, as they grow."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from elicit_weigh.model.phrases import listed, percent
-from elicit_weigh.visualization.pictures.svg import MUTED, levels_up_to, line, picture, tag, text
+from elicit_weigh.visualization.pictures.svg import MUTED, line, picture, tag, text
 from elicit_weigh.visualization.style import look
 
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 236, 168, 46, 8, 44, 24
@@ -85,3 +86,14 @@ def _in_words(value: float, measure: str) -> str:
     if not np.isfinite(value):
         return "infinite" if value > 0 else "has no value yet"
     return percent(value) if measure == "hit_rate" else f"{value:.3f}"
+
+
+def levels_up_to(highest: float) -> list[float]:
+    """Round numbers for an axis from 0: at most three steps, of 1, 2 or 5 times a power of ten.
+
+    >>> levels_up_to(0.7), levels_up_to(6)
+    ([0.0, 0.5, 1.0], [0.0, 2.0, 4.0, 6.0])
+    """
+    unit = 10.0 ** math.floor(math.log10(highest / 3))
+    step = next(unit * size for size in (1, 2, 5, 10) if 3 * unit * size >= highest)
+    return [step * k for k in range(math.ceil(highest / step - 1e-9) + 1)]

@@ -1,51 +1,42 @@
-"""Each expert's weight against their competency, under each scheme."""
+"""Whom each scheme listens to: a bar per expert, from the least competent to the most."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats
-from elicit_weigh.visualization.pictures.stage import MEDIUM, NARROW
-from elicit_weigh.visualization.pictures.svg import (
-    MUTED,
-    levels_up_to,
-    line,
-    picture,
-    responsive,
-    tag,
-    text,
-)
+from elicit_weigh.visualization.pictures.stage import NARROW, ZEALOT
+from elicit_weigh.visualization.pictures.svg import MUTED, Scene, line, picture, tag, text
 from elicit_weigh.visualization.style import look
 
-LEFT, RIGHT, TOP, FLOOR = 40, 20, 32, 230
-MOST_MARKS, KEY_WIDTH = 80, 105
+TOP, ROOM, LEAST_ROW, LABEL = 14, 220, 58, 29
 
 
-def weights_picture(competencies: Floats, weights: dict[str, Floats]) -> str:
-    """Responsive HTML. `weights` holds each scheme's shares, which add up to 1."""
-    evenly = np.unique(np.linspace(0, len(competencies) - 1, MOST_MARKS).astype(int))
-    shown = np.argsort(competencies)[evenly]
-    relative = {scheme: shares[shown] * len(shares) for scheme, shares in weights.items()}
-    return responsive(*(_draw(competencies[shown], relative, width) for width in (NARROW, MEDIUM)))
-
-
-def _draw(competencies: Floats, weights: dict[str, Floats], width: int) -> str:
-    levels = levels_up_to(max(shares.max() for shares in weights.values()))
-    span, tall = width - LEFT - RIGHT, (FLOOR - TOP) / levels[-1]
-    parts = [text(4, 14, "Weight (1 is an equal share)", "start", font_weight="bold")]
-    for level in levels:
-        y = FLOOR - tall * level
-        parts += [line(LEFT, y, LEFT + span, y), text(LEFT - 6, y + 4, f"{level:.3g}", "end")]
-    parts += [text(LEFT + span * k / 5, FLOOR + 20, f"{k / 5:g}") for k in range(6)]
-    parts.append(text(LEFT + span / 2, FLOOR + 38, "competency", fill=MUTED))
-
-    words = ["Weights by competency, where 1 is an equal share."]
+def weight_bars(scene: Scene, weights: Mapping[str, Floats]) -> str:
+    """Weights sum to 1, and are in the scene's order. Each scheme's row has its own scale."""
+    order = np.argsort(scene.competencies, kind="stable")
+    n, row = len(order), max(ROOM // len(weights), LEAST_ROW)
+    xs, is_zealot = NARROW * (np.arange(n) + 0.5) / n, np.isin(order, list(scene.zealots))
+    title = "Weights: a bar for each expert"
+    parts, words = [text(0, 14, title, "start", font_weight="bold")], [f"{title}."]
     for place, (scheme, shares) in enumerate(weights.items()):
-        colour, _, symbol = look(scheme)
-        points = zip(LEFT + span * competencies, FLOOR + 4 - tall * shares, strict=True)
-        parts.append(tag("g", "".join(text(x, y, symbol) for x, y in points), fill=colour))
-        row, column = divmod(place, width // KEY_WIDTH)
-        x, y = 8 + KEY_WIDTH * column, FLOOR + 62 + 18 * row
-        parts += [text(x, y, symbol, fill=colour), text(x + 10, y, scheme[:12], "start")]
-        words.append(
-            f"Under {scheme} the least competent has {shares[0]:.2f}, the most {shares[-1]:.2f}."
-        )
-    return picture(width, round(y) + 6, " ".join(words), parts)
+        top, floor, colour = TOP + row * place, TOP + row * (place + 1), look(scheme).colour
+        heights = (row - LABEL) * shares[order] / max(shares.max(), 2 / n)
+        for chosen, stroke in ((~is_zealot, colour), (is_zealot, ZEALOT)):
+            bars = zip(xs[chosen], heights[chosen], strict=True)
+            path = "".join(f"M{x:.1f} {floor}v{-height:.0f}" for x, height in bars)
+            parts.append(tag("path", d=path, stroke=stroke, stroke_width=0.8 * NARROW / n))
+        largest = f"largest {shares.max():.1%}"
+        parts += [
+            line(0, floor, NARROW, floor),
+            text(0, top + 25, f"{look(scheme).symbol} {scheme}", "start"),
+            text(NARROW, top + 25, largest, "end", fill=MUTED),
+        ]
+        better_half = shares[order][n // 2 :].sum()
+        words.append(f"With {scheme} weights, the better half has {better_half:.0%}.")
+    bottom = TOP + row * len(weights) + 17
+    parts += [
+        text(0, bottom, "← least competent", "start", fill=MUTED),
+        text(NARROW, bottom, "most competent →", "end", fill=MUTED),
+    ]
+    return picture(NARROW, bottom + 6, " ".join(words), parts)

@@ -1,4 +1,4 @@
-"""The course as one file, with runs recorded from the model."""
+"""The course as HTML: for the page, or as one file with runs recorded from the model."""
 
 import base64
 import gzip
@@ -6,13 +6,33 @@ import json
 import math
 from collections.abc import Sequence
 
-from elicit_weigh.model.checks import check_choice
-from elicit_weigh.visualization.course.catalogue import Week, by_name
-from elicit_weigh.visualization.course.layout import PLAYER, STYLE, TEMPLATES, course_html
-from elicit_weigh.visualization.course.lesson import Lesson
-from elicit_weigh.visualization.course.run import Run
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from elicit_weigh.model.checks import check_choice
+from elicit_weigh.visualization.course.catalogue import HERE, Week, by_name
+from elicit_weigh.visualization.course.lesson import Lesson
+from elicit_weigh.visualization.course.prose import GLOSSARY, emphasised, prose
+from elicit_weigh.visualization.course.run import Run, columns
+from elicit_weigh.visualization.pictures import svg
+
+STYLE = svg.CSS + (HERE / "course.css").read_text(encoding="utf-8")
+PLAYER = (HERE / "player.js").read_text(encoding="utf-8")
+
+TEMPLATES = Environment(loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined)
+TEMPLATES.filters |= {
+    "prose": prose,
+    "emphasised": emphasised,
+    "base64": lambda content: base64.b64encode(content).decode(),
+}
+TEMPLATES.globals |= {"columns": columns, "glossary": GLOSSARY}
 LEAST_STEPS = 20
+
+
+def course_html(weeks: list[Week], *, live: bool, mistakes: Sequence[str] = ()) -> str:
+    """`live` is for the page, which has a model and a lab behind it."""
+    entries = list(by_name(weeks).values())
+    template = TEMPLATES.get_template("course.html")
+    return template.render(weeks=weeks, entries=entries, live=live, mistakes=mistakes)
 
 
 def handout(weeks: list[Week]) -> str:
