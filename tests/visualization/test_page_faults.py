@@ -4,9 +4,6 @@ Its server is started as from VS Code's terminal, and with a plugin that has bug
 """
 
 import re
-import threading
-import time
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
 from uuid import uuid4
@@ -38,23 +35,18 @@ def site(tmp_path_factory):
             yield site
 
 
-@contextmanager
-def on_a_quarter_of_a_core(server):
-    process, done = psutil.Process(server.pid), threading.Event()
-
-    def stutter():
-        while not done.wait(0.003):
-            process.suspend()
-            time.sleep(0.009)
-            process.resume()
-
-    throttle = threading.Thread(target=stutter)
-    throttle.start()
-    try:
-        yield
-    finally:
-        done.set()
-        throttle.join()
+def count_requests(page):
+    """From now on, `asked` is the number of steps that the page has asked for."""
+    page.evaluate(
+        """() => {
+          const send = WebSocket.prototype.send;
+          window.asked = 0;
+          WebSocket.prototype.send = function (message) {
+            if (String(message).includes('"action":"step"')) asked++;
+            send.call(this, message);
+          };
+        }"""
+    )
 
 
 def reaches(page, step):
@@ -65,38 +57,31 @@ def box(page, label):
     return page.get_by_role("textbox", name=label, exact=True)
 
 
-def test_play_slows_to_a_busy_server_and_pauses(visit, site):
-    page = visit("seed=1&network=small_world")
-    with on_a_quarter_of_a_core(site[1]):
-        press(page, "▶")
-        reaches(page, 12)
-        page.get_by_role("button", name="❚❚").evaluate(
-            "b => { window.at = +document.querySelector('.sentence').dataset.step; b.click() }"
-        )
-        page.wait_for_timeout(1500)
-    assert step_shown(page) - page.evaluate("at") in (0, 1)  # one may have been on its way
-    press(page, "Reset")
-    says(page, "Question 1, before")
+def test_play_waits_for_a_busy_server_and_pauses(visit, site):
+    page, server = visit("seed=1&network=small_world"), psutil.Process(site[1].pid)
+    count_requests(page)
+    press(page, "▶")
+    reaches(page, 3)
+    server.suspend()
+    try:
+        press(page, "❚❚")
+        asked = page.evaluate("asked")
+        assert 3 <= asked <= step_shown(page) + 1
+    finally:
+        server.resume()
+    reaches(page, asked)
+    press(page, "Step")
+    reaches(page, asked + 1)
+    assert step_shown(page) == page.evaluate("asked") == asked + 1
 
 
-def test_pause_reset_and_a_double_click_do_just_what_they_say(visit):
+def test_reset_and_a_double_click_do_just_what_they_say(visit):
     page = visit("seed=1&n_experts=9")
-    page.get_by_label("Speed").select_option("slow")
-    for button, step in (("❚❚", 1), ("Reset", 0)):
-        before = step_shown(page)
-        page.evaluate(  # the button is pressed as soon as Play has drawn one step
-            """async ([name, before]) => {
-              const press = n => [...document.querySelectorAll('button')]
-                .find(b => b.innerText.trim() == n).click();
-              press('▶');
-              while (document.querySelector('.sentence').dataset.step == before)
-                await new Promise(requestAnimationFrame);
-              press(name);
-            }""",
-            [button, before],
-        )
-        page.wait_for_timeout(1700)
-        expect(page.locator(".sentence")).to_have_attribute("data-step", str(step))
+    press(page, "▶")
+    reaches(page, 1)
+    press(page, "Reset")
+    expect(page.locator(".sentence")).to_have_attribute("data-step", "0")
+    expect(page.get_by_role("button", name="▶")).to_be_visible()
     box(page, "Experts").fill("5")  # applied by the click that follows
     page.get_by_role("button", name="Run 1,000").dblclick(delay=60)
     says(page, re.compile(r"Question 1,001: \d of 5"))
@@ -184,7 +169,7 @@ def test_a_plugins_bug_shows_no_traceback(site):
 @pytest.mark.parametrize("network", ["none", "ring&influence=average&zealots=0.1"])
 def test_pictures_are_readable_and_described_at_every_size(visit, network):
     page = visit(f"seed=1&schemes=uniform,bipartite,random,optimal,fitted&network={network}")
-    for view, words in (("Lab", "The truth is"), ("Weights", "Under optimal")):
+    for view, words in (("Lab", "The truth is"), ("Weights", "With optimal")):
         tab(page, view)
         expect(page.get_by_role("img", name=words)).to_be_visible()
         for width, height in ((390, 844), (768, 1024), (1024, 768), (1280, 720)):
