@@ -60,9 +60,8 @@ class Expert(mesa.Agent):  # type: ignore[misc]
         self.index = index  # the expert's column in the panel's arrays
         self.node = node  # their place in `model.graph`, if there is one
         self.panel.experts[index] = self
-        for behaviour, experts in self.panel.overriding.items():
-            if getattr(type(self), behaviour) is not getattr(Expert, behaviour):
-                experts.append(self)
+        for behaviour in own_ways(type(self)):
+            self.panel.overriding[behaviour].append(self)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -134,3 +133,9 @@ class Expert(mesa.Agent):  # type: ignore[misc]
 
     def _as_belief(self, position: float) -> Belief:
         return Belief((position + 0.5) / self.n_bins)
+
+
+def own_ways(kind: type) -> list[str]:
+    """The methods that a kind of expert overrides."""
+    names = () if kind is Expert else ("observe", "revise", "step")
+    return [name for name in names if getattr(kind, name) is not getattr(Expert, name)]

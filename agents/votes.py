@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import TIE, Floats, Ints
+from elicit_weigh.agents.arrays import TIE, Floats, Ints, extremes
 
 
 class Belief(float):
@@ -24,7 +24,10 @@ def nearest_votes(positions: Floats | float, old_votes: Ints) -> Ints:
 
 def position_of(answer: Any, expert: Any, member: str) -> float:
     """The position of a vote or a `Belief` that an expert returns or is given."""
-    m, source = expert.n_bins, f"{type(expert).__name__}.{member}"
+    m = expert.panel.n_bins
+    if type(answer) is int and 0 <= answer < m:
+        return answer
+    source = f"{type(expert).__name__}.{member}"
     if member in ("observe", "revise"):
         source = f"what {source}() returns"
     if isinstance(answer, Belief) and member in ("revise", "belief"):
@@ -40,12 +43,12 @@ def position_of(answer: Any, expert: Any, member: str) -> float:
 def check_positions(returned: Any, shape: tuple[int, ...], n_bins: int, source: str) -> Any:
     """A position for every expert on every question."""
     try:
-        positions = np.atleast_2d(returned)
+        positions = np.array(returned, ndmin=2, copy=None)
     except ValueError:  # rows of unequal lengths
         positions = np.empty(0)
     if positions.shape != shape or positions.dtype.kind not in "biuf":
         raise ValueError(f"{source} must return a bin for each question and expert")
-    for extreme in (positions.min(), positions.max()):
+    for extreme in extremes(positions):
         if not -0.5 <= extreme <= n_bins - 0.5:
             raise ValueError(f"{source} must return bins from 0 to {n_bins - 1}, not {extreme:g}")
     return positions

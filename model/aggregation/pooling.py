@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicit_weigh.agents.arrays import TIE, Floats
+from elicit_weigh.agents.arrays import TIE, Floats, extremes
 from elicit_weigh.agents.competency import log_odds
 from elicit_weigh.model.aggregation.bins import Bins, Interval
 from elicit_weigh.model.aggregation.extremising import extremise
@@ -154,6 +154,9 @@ def apply_rule(name: str, profile: Profile) -> Floats:
             f"the rule {name} must return (lower, upper), each with a value per question and "
             "scheme: combine the opinions with axis=-1"
         )
+    (least, most), (narrowest, _) = extremes(ends), extremes(ends[1] - ends[0])
+    if least > ROUNDING and most < 1 - ROUNDING and narrowest >= 0:
+        return ends  # as nearly always; what follows would cost a fifth of a step
     ends[np.abs(ends) < ROUNDING] = 0
     ends[np.abs(ends - 1) < ROUNDING] = 1
     sound = (ends[0] >= 0) & (ends[0] <= ends[1] + ROUNDING) & (ends[1] <= 1)

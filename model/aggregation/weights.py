@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.agents.arrays import Floats, extremes
 from elicit_weigh.agents.competency import Record, log_odds
 from elicit_weigh.agents.entries import many_at_once, takes_many
 from elicit_weigh.model.aggregation.bins import Bins
@@ -44,7 +44,7 @@ class Setting:
     ties: Ties | None = None  # where there is a network
     record: Record | None = None  # where the aggregator learns
     extra: Mapping[str, float] = field(default_factory=extra_defaults)  # users' parameters
-    memory: dict[str, float] = field(default_factory=dict)  # kept from question to question
+    memory: dict[str, Any] = field(default_factory=dict)  # kept from question to question
 
 
 @many_at_once
@@ -77,8 +77,10 @@ def random(competencies: Floats, setting: Setting) -> Floats:
     >>> weigh("random", [0.9, 0.6], 2, rng=1).round(2).tolist()
     [0.38, 0.62]
     """
-    lots = stream(setting.seed, "weights").random(competencies.shape[-1])
-    return np.broadcast_to(lots, competencies.shape)
+    if "lots" not in setting.memory:
+        setting.memory["lots"] = stream(setting.seed, "weights").random(competencies.shape[-1])
+    lots: Floats = setting.memory["lots"] + np.zeros(competencies.shape)
+    return lots
 
 
 @many_at_once
@@ -143,14 +145,14 @@ def shares(name: str, competencies: Floats, setting: Setting) -> Floats:
         return np.array(rows)
     weights = np.asarray(SCHEMES[name](competencies.copy(), setting))
     numbers = weights.dtype.kind in "biuf" and weights.shape == competencies.shape
-    if not numbers or not (weights >= 0).all():
+    if not numbers or not extremes(weights)[0] >= 0:
         raise ValueError(f"the scheme {name} must return one weight per expert, each 0 or more")
     return normalise(weights)
 
 
 def weighed(names: Sequence[str], competencies: Floats, setting: Setting) -> VoteProfile:
     """A profile with each scheme's weights for (question, expert) competencies, ready for votes."""
-    weights = np.stack([shares(name, competencies, setting) for name in names], axis=1)
+    weights = np.array([shares(name, competencies, setting) for name in names]).swapaxes(0, 1)
     profile = VoteProfile(Bins(setting.n_bins), weights, competencies)
     profile.extra = setting.extra
     return profile
@@ -159,7 +161,8 @@ def weighed(names: Sequence[str], competencies: Floats, setting: Setting) -> Vot
 def normalise(weights: Floats) -> Floats:
     """Scale to sum to 1. Infinite weights share everything; with no weight, everyone does."""
     total = weights.sum(axis=-1, keepdims=True)
-    if not ((total > 0) & (total < np.inf)).all():
+    least, most = extremes(total)
+    if least == 0 or most == np.inf:
         weights = np.where(np.isinf(total), np.isinf(weights), weights + (total == 0))
         total = weights.sum(axis=-1, keepdims=True)
     scaled: Floats = weights / total
@@ -171,4 +174,4 @@ def _median_cut(competencies: Floats, setting: Setting) -> float:
     earlier = 0 if setting.record is None else int(setting.record.attempts)
     if earlier.bit_count() <= 1 or "cut" not in setting.memory:
         setting.memory["cut"] = median_cut(competencies, setting.n_bins)
-    return setting.memory["cut"]
+    return float(setting.memory["cut"])

@@ -88,9 +88,9 @@ def _kinds(parameters: Parameters) -> list[type]:
 
 
 def _votes_its_own_way(kind: type) -> bool:
-    from elicit_weigh.agents.expert import Expert  # Mesa is slow to load
+    from elicit_weigh.agents.expert import own_ways  # Mesa is slow to load
 
-    return any(getattr(kind, name) is not getattr(Expert, name) for name in ("observe", "step"))
+    return bool({"observe", "step"} & set(own_ways(kind)))
 
 
 def _truth_is_on_an_edge(parameters: Parameters) -> bool:
