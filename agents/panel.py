@@ -136,8 +136,9 @@ class Panel:
 
     def blocks(self, questions: int, size: int | None = None) -> Iterator[slice]:
         """Cut the questions into blocks to hold at once."""
-        if self.network is not None and self.open_mindedness < 1:
-            return slices(questions, 1)  # each question has its own ties
+        own_ties = self.network is not None and self.open_mindedness < 1
+        if own_ties or any(self.overriding.values()):  # experts too take one question at a time
+            return slices(questions, 1)
         ties = 0 if self.network is None else len(self.network.speakers)
         work = len(self.competencies) + ties // 4 + 8  # of one round, counted in votes
         return slices(questions, size or max(VOTES_PER_BLOCK // work, 1))

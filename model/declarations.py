@@ -110,6 +110,21 @@ class Declared(BaseModel):
         "The share of experts who have the reputation that they deserve.",
         When(lambda p: p.knowledge == "reputation"),
     )
+    coverage: float = _field(
+        0.0,
+        "Coverage",
+        "Widen each pool by a margin, to hold the truth on this share of questions. 0 is none.",
+        ge=0,
+        lt=1,
+    )
+    seed_questions: int = _field(
+        0,
+        "Seed questions",
+        "Questions asked beforehand. They are learned from, and are not scored.",
+        When(lambda p: p.coverage or p.rule == "extremised" or KNOWLEDGE[p.knowledge].feedback),
+        ge=0,
+        le=1_000_000,
+    )
     network: Any = _field("none", "Network", "Who listens to whom before the final vote.")
     degree: int = _field(
         6,

@@ -15,7 +15,7 @@ from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.agents.expert import Expert
 from elicit_weigh.model.checks import refusal
 from elicit_weigh.model.engine import Engine
-from elicit_weigh.model.history import READING, History, measure_opinion
+from elicit_weigh.model.history import READING, History
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import Streams, resolve_seed
 
@@ -49,10 +49,9 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
         self.panel, self.aggregator = self.engine.panel, self.engine.aggregator
         self.bins, self.graph = self.engine.bins, self.engine.graph
         self._add_experts()
-        self.history = History(self.parameters)
-        self.datacollector = Collector(self.history, model_reporters, agent_reporters)
-
         self.question, self._last_round = 0, self.parameters.rounds - 1
+        self.history = History(self.parameters, self.engine.ask_seed_questions())
+        self.datacollector = Collector(self.history, model_reporters, agent_reporters)
         self.engine.ask()
         self.record(self.aggregator.pool())
 
@@ -69,8 +68,7 @@ class ElicitationModel(mesa.Model):  # type: ignore[misc]
 
     def record(self, pools: Floats) -> None:
         """Add a row: the pools, scored against the truth, and any reporters of your own."""
-        opinion = measure_opinion(self.panel, self.engine.true_bins)
-        self.history.note(self.engine.truths, pools, opinion)
+        self.history.note(pools, self.engine.facts())
         self.datacollector.collect(self)
 
     def finish_questions(self, questions: int) -> None:

@@ -5,22 +5,27 @@ the Mesa model, thousands for `simulate`. Truths are (question,), votes (questio
 pools (end, question, scheme). The size of the block makes no difference to any answer.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.agents.arrays import Floats, Ints, slices
 from elicit_weigh.agents.competency import Record
 from elicit_weigh.agents.panel import Panel
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.extremising import Extremiser
-from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
+from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE, the_truth
+from elicit_weigh.model.aggregation.margins import Margins
 from elicit_weigh.model.aggregation.pooling import RULES, apply_rule, extremised, linear
 from elicit_weigh.model.aggregation.weights import Setting, weighed
 from elicit_weigh.model.networks.seating import build_graph, seat_experts
 from elicit_weigh.model.panels import build_panel, draw_own_experts
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.results.opinion import measure_opinion
 from elicit_weigh.model.streams import Streams
+
+STEPS_PER_PART = 100_000  # held at once, so that memory stays flat
 
 
 class Engine:
@@ -58,6 +63,41 @@ class Engine:
     def talk(self) -> None:
         """One more round on the same questions."""
         self.panel.talk(self.streams)
+
+    def facts(self) -> dict[str, Floats]:
+        """What to note beside the pools, for each question in hand."""
+        facts = {"truth": self.truths} | measure_opinion(self.panel, self.true_bins)
+        if self.parameters.coverage:
+            facts["told"] = self.aggregator.told(self.truths)
+        return facts
+
+    def answer(self, questions: int, block_size: int | None) -> tuple[Floats, dict[str, Floats]]:
+        """Take questions through all their rounds: (end, scheme, step) pools, and facts by step."""
+        rounds, n_schemes = self.parameters.rounds, len(self.parameters.schemes)
+        pools = np.empty((2, n_schemes, questions, rounds))
+        facts: dict[str, Floats] = defaultdict(lambda: np.empty((questions, rounds)))
+        for block in self.panel.blocks(questions, block_size):
+            self.ask(block.stop - block.start)
+            for round_ in range(rounds):
+                if round_ > 0:
+                    self.talk()
+                pools[..., block, round_] = self.aggregator.pool().swapaxes(1, 2)
+                for name, values in self.facts().items():
+                    facts[name][block, round_] = values
+        return pools.reshape(2, n_schemes, -1), {name: v.ravel() for name, v in facts.items()}
+
+    def ask_seed_questions(self) -> Margins:
+        """They draw from streams of their own, so the questions that count stay as they were."""
+        parameters, streams = self.parameters, self.streams
+        margins = Margins(parameters.coverage, parameters.rounds)
+        if parameters.seed_questions:
+            self.streams = Streams(int(streams["seed questions"].integers(2**62)))
+        for part in slices(parameters.seed_questions, STEPS_PER_PART // parameters.rounds):
+            pools, facts = self.answer(part.stop - part.start, None)
+            if parameters.coverage:
+                margins.next(pools, facts["told"])
+        self.streams = streams
+        return margins
 
 
 class Aggregator:
@@ -97,6 +137,13 @@ class Aggregator:
         if RULES[rule] is extremised:
             profile.factor = self._factor()
         return apply_rule(rule, profile)
+
+    def told(self, truths: Floats) -> Floats:
+        """The truths as the aggregator learns them. Of a stand-in bin, that is a point by lot."""
+        if self._knowledge.feedback in (None, the_truth):
+            return truths
+        points: Floats = (self._right_bins + self._lots) / self.parameters.n_bins
+        return points
 
     @property
     def weights(self) -> dict[str, Floats]:

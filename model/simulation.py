@@ -1,6 +1,5 @@
 """Many questions at once: the Mesa model's rows, without stepping it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +8,12 @@ import pandas as pd
 
 from elicit_weigh.agents.arrays import slices
 from elicit_weigh.model.checks import check_whole
-from elicit_weigh.model.engine import Engine
-from elicit_weigh.model.history import Columns, Scoreboard, measure_opinion
+from elicit_weigh.model.engine import STEPS_PER_PART, Engine
+from elicit_weigh.model.history import Columns, Scoreboard
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
 
 MAX_STEPS = 10_000_000
-STEPS_PER_PART = 100_000
 
 
 def simulate(
@@ -54,9 +52,10 @@ def simulate_parts(
     if parameters.experts:  # subclasses of Expert act one question at a time
         yield from step_parts(parameters, seed, questions, steps_per_part)
         return
-    engine, scoreboard = Engine(parameters, seed), Scoreboard(parameters)
+    engine = Engine(parameters, seed)
+    scoreboard = Scoreboard(parameters, engine.ask_seed_questions())
     for part in slices(questions, steps_per_part // parameters.rounds):
-        yield _answer(engine, scoreboard, part.stop - part.start, block_size)
+        yield scoreboard.score(*engine.answer(part.stop - part.start, block_size))
 
 
 def step_parts(
@@ -71,24 +70,3 @@ def step_parts(
         columns = {name: np.array(values) for name, values in model.history.columns().items()}
         model.history.forget(len(columns["question"]))
         yield columns
-
-
-def _answer(
-    engine: Engine, scoreboard: Scoreboard, questions: int, block_size: int | None
-) -> Columns:
-    rounds, n_schemes = engine.parameters.rounds, len(engine.parameters.schemes)
-    truths = np.empty((questions, rounds))
-    pools = np.empty((2, n_schemes, questions, rounds))
-    opinion: Columns = defaultdict(lambda: np.empty((questions, rounds)))
-    for block in engine.panel.blocks(questions, block_size):
-        engine.ask(block.stop - block.start)
-        truths[block] = engine.truths[:, None]
-        for round_ in range(rounds):
-            if round_ > 0:
-                engine.talk()
-            pools[..., block, round_] = np.swapaxes(engine.aggregator.pool(), 1, 2)
-            for name, values in measure_opinion(engine.panel, engine.true_bins).items():
-                opinion[name][block, round_] = values
-
-    columns = scoreboard.score(truths.ravel(), pools.reshape(2, n_schemes, -1))
-    return columns | {name: values.ravel() for name, values in opinion.items()}

@@ -9,7 +9,6 @@ import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.model.elicitation import ElicitationModel
-from elicit_weigh.model.history import measure_opinion
 from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
@@ -35,8 +34,7 @@ class LabModel(ElicitationModel):
 
     def record(self, pools: Floats) -> None:
         """Only the history grows: Mesa's collector would keep a list that nothing can shorten."""
-        truths = self.engine.truths
-        self.history.note(truths, pools, measure_opinion(self.panel, self.engine.true_bins))
+        self.history.note(pools, self.engine.facts())
         self._positions[self.round :] = [self.panel.beliefs[0, self.engine.seats]]
         if self.steps_taken - self.history.forgotten >= KEPT_STEPS + 500:
             self.scores()
@@ -66,7 +64,7 @@ class LabModel(ElicitationModel):
     def scene(self) -> Scene:
         row, seats = self.row, self.engine.seats
         pools = {
-            scheme: Pool(row[f"lower_{scheme}"], row[f"upper_{scheme}"], row[f"hit_{scheme}"])
+            scheme: Pool(*(row.get(f"{part}_{scheme}", 0) for part in Pool._fields))
             for scheme in self.parameters.schemes
         }
         votes, competencies = self.panel.votes[0, seats], self.panel.competencies[seats]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from elicit_weigh.model.aggregation.margins import fewest_misses
 from elicit_weigh.model.phrases import bin_name, listed
 from elicit_weigh.visualization.lab_model import LabModel
 
@@ -16,6 +17,8 @@ def step_in_words(
     row, facts = model.row, []
     if "truth" in told:
         facts += [_who_is_right(model, voter), _kl(model) if "kl" in told else _hits(model)]
+        if model.parameters.coverage:
+            facts.append(_covered(model))
         if (decoy := model.scene().decoy) is not None:
             name = bin_names[decoy] if bin_names else bin_name(decoy, len(model.bins))
             facts.append(f"The evidence pointed to a wrong answer, the decoy: {name}")
@@ -46,6 +49,16 @@ def _hits(model: LabModel) -> str:
     if 0 < len(hits) < len(schemes):
         return f"The {outcome} hits with {listed(hits)} weights only"
     return f"{'The' if len(schemes) == 1 else 'Every'} {outcome} {'hits' if hits else 'misses'}"
+
+
+def _covered(model: LabModel) -> str:
+    schemes = model.parameters.schemes
+    covered = sum(model.row[f"covered_{scheme}"] for scheme in schemes)
+    if model.question + model.parameters.seed_questions < fewest_misses(model.parameters.coverage):
+        return "There are too few misses to learn from yet, so the margin spans everything"
+    if len(schemes) == 1:
+        return f"With its margin, it {'holds' if covered else 'misses'} the truth"
+    return f"With their margins, {covered} of the {len(schemes)} hold the truth"
 
 
 def _kl(model: LabModel) -> str:

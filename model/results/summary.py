@@ -9,12 +9,13 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.aggregation.margins import widened
 from elicit_weigh.model.aggregation.scoring import Scores, measures
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.results.opinion import OPINION
 
 SCORES = ("mean_kl", "infinite_share", "hit_rate", "mean_distance", "pool_width", "kl_difference")
-SHARES = ("share_correct", "agreement", "neighbour_agreement")
-OPINION = (*SHARES, "camps")
+WIDENED = ("covered_rate", "mean_width")  # with `coverage`
 
 
 def score_panel(
@@ -27,9 +28,10 @@ def score_panel(
     return scores.records()
 
 
-def score_names(schemes: Iterable[str]) -> list[str]:
+def score_names(schemes: Iterable[str], widened: bool, talks: bool) -> list[str]:
     """`kl_minus_S` is KL less scheme S's, over the questions where both are finite."""
-    return [*SCORES, "shared_kl", *(f"kl_minus_{scheme}" for scheme in schemes)]
+    names = [*SCORES, "shared_kl", *(f"kl_minus_{scheme}" for scheme in schemes)]
+    return [*names, *(WIDENED if widened else ()), *(OPINION if talks else ())]
 
 
 class PanelScores:
@@ -37,6 +39,7 @@ class PanelScores:
 
     def __init__(self, parameters: Parameters, round_: int | None = None) -> None:
         self.schemes, self.bins = parameters.schemes, Bins(parameters.n_bins)
+        self._widened = bool(parameters.coverage)
         first = parameters.rounds - 1 if round_ is None else round_
         self._chosen = slice(first, None, parameters.rounds)
         self._sums: dict[str, Any] = defaultdict(float)
@@ -57,6 +60,10 @@ class PanelScores:
             self._add_finite(name, values)
         with np.errstate(invalid="ignore"):  # ∞ − ∞
             self._add_finite("kl_minus", kl - kl[:, None])
+        if self._widened:
+            lower, upper = widened(pools[0], pools[1], by_scheme("margin"))
+            self._add_finite("covered_rate", by_scheme("covered"))
+            self._add_finite("mean_width", upper - lower)
         for name in OPINION:
             if name in rows:
                 self._add_finite(name, column(name))
@@ -89,7 +96,7 @@ def summarise(
     """
     keys, parts = [*by, "scheme"], []
     for part in [panels] if isinstance(panels, pd.DataFrame) else panels:
-        names = [name for name in (*SCORES, *OPINION) if name in part]
+        names = [name for name in (*SCORES, *WIDENED, *OPINION) if name in part]
         groups = part.assign(panels=1).groupby(keys, sort=False, dropna=False)[[*names, "panels"]]
         parts.append((groups.count(), groups.mean(), groups.var(ddof=0)))
     counts, means, variances = (pd.concat(moment) for moment in zip(*parts, strict=True))

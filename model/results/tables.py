@@ -1,16 +1,27 @@
 """The one table of scores, in words. The terminal, the page and the room all show it."""
 
+from collections.abc import Container
+from typing import Any
+
 import pandas as pd
 
 from elicit_weigh.model.phrases import TRACE, decimals_apart, kl_with_share, percent, points
 
-HEADINGS = {"hit_rate": "Hits", "mean_distance": "Distance", "mean_kl": "Mean KL"}
+HEADINGS = {
+    "hit_rate": "Hits",
+    "mean_distance": "Distance",
+    "mean_kl": "Mean KL",
+    "covered_rate": "Covered",
+    "mean_width": "Width",
+}
 NAMES = {"mean_distance": "distance", "mean_kl": "mean KL"}  # of the errors, within a sentence
 MEANINGS = {
     "hit_rate": "A hit is a pool that holds the truth.",
     "mean_distance": "Distance runs from a pool's middle to the true bin's.",
     "mean_kl": "KL (Kullback–Leibler) is a penalty for missing the true bin: 0 is perfect, and it "
     "is ∞ if a pool wrongly reaches 0% or 100%.",
+    "covered_rate": "A question is covered if the pool, with its margin, holds the truth.",
+    "mean_width": "Width counts the margin, which is learned from earlier misses.",
 }
 
 
@@ -26,7 +37,13 @@ def is_wide(means: pd.DataFrame) -> bool:
 
 def score_table(means: pd.DataFrame) -> pd.DataFrame:
     """A row for each row of mean scores, such as a summary's."""
-    return pd.DataFrame({heading: cells(means, score) for score, heading in HEADINGS.items()})
+    return pd.DataFrame(
+        {HEADINGS[score]: cells(means, score) for score in HEADINGS if score in means}
+    )
+
+
+def meanings(scores: Container[Any]) -> str:
+    return " ".join(words for score, words in MEANINGS.items() if score in scores)
 
 
 def cells(means: pd.DataFrame, score: str) -> "pd.Series[str]":
@@ -35,7 +52,7 @@ def cells(means: pd.DataFrame, score: str) -> "pd.Series[str]":
         decimals = decimals_apart(values.where(means["infinite_share"] <= TRACE), 3, 4)
         pairs = zip(values, means["infinite_share"], strict=True)
         return pd.Series([kl_with_share(*pair, decimals) for pair in pairs], means.index)
-    if score == "mean_distance":
+    if score in ("mean_distance", "mean_width"):
         return values.map(points)
     if score == "camps":
         return values.map("{:.1f}".format)

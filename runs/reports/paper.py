@@ -25,7 +25,7 @@ from elicit_weigh.model.engine import Engine
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted, percent
 from elicit_weigh.model.results.summary import score_panel, summarise
-from elicit_weigh.model.results.tables import MEANINGS, score_table
+from elicit_weigh.model.results.tables import meanings, score_table
 from elicit_weigh.model.results.verdicts import Contest
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
@@ -85,7 +85,7 @@ def run_paper(effort: Effort, out: Path) -> None:
     terminal.say(
         f"Each cell has the hits and the mean KL, over {counted(effort.panels, 'panel')} of "
         f"{counted(effort.questions, 'question')}, with seed {effort.seed}. There are n experts of "
-        f"mean competency p̄, and m bins. {MEANINGS['hit_rate']} {MEANINGS['mean_kl']}"
+        f"mean competency p̄, and m bins. {meanings(['hit_rate', 'mean_kl'])}"
     )
     print()
     for finding in findings:

@@ -10,7 +10,8 @@ from elicit_weigh.model.panels import panel_competencies
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted, percent
 from elicit_weigh.model.results.cautions import cautions, guarantee_in_words
-from elicit_weigh.model.results.summary import SHARES, PanelScores, summarise
+from elicit_weigh.model.results.opinion import SHARES
+from elicit_weigh.model.results.summary import PanelScores, summarise
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv

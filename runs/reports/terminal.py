@@ -7,7 +7,7 @@ from typing import TypeVar
 import pandas as pd
 from tqdm import tqdm
 
-from elicit_weigh.model.results.tables import MEANINGS, score_table
+from elicit_weigh.model.results.tables import meanings, score_table
 from elicit_weigh.model.results.verdicts import Contest
 
 T = TypeVar("T")
@@ -40,4 +40,4 @@ def show_scores(panels: pd.DataFrame) -> None:
     contest = Contest(panels)
     say(contest.verdict())
     show(score_table(contest.means).loc[panels["scheme"].unique()].reset_index(names="Weights"))
-    say(" ".join(MEANINGS.values()))
+    say(meanings(panels))

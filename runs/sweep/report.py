@@ -7,7 +7,7 @@ import pandas as pd
 
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.model.results.tables import HEADINGS, MEANINGS, cells, error_measure
+from elicit_weigh.model.results.tables import HEADINGS, cells, error_measure, meanings
 from elicit_weigh.model.results.verdicts import Contest
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.runs.sweep.plan import Plan
@@ -58,4 +58,4 @@ def _show_grid(summary: pd.DataFrame, swept: list[str]) -> None:
     terminal.show(table.head(MOST_ROWS).reset_index().map(shorten).rename(columns=shorten))
     if len(table) > MOST_ROWS:
         terminal.say(f"That is {MOST_ROWS} of {len(table):,} rows; summary.csv has them all.")
-    terminal.say(MEANINGS[score])
+    terminal.say(meanings([score]))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from elicit_weigh.model.history import MEASURES
-from elicit_weigh.model.results.summary import OPINION, score_names, summarise
+from elicit_weigh.model.history import column_names
+from elicit_weigh.model.results.summary import score_names, summarise
 from elicit_weigh.runs.sweep import store
 from elicit_weigh.runs.sweep.plan import Plan
 from elicit_weigh.visualization.figures.sweep import of_uniform, sweep_figures
@@ -15,22 +15,16 @@ PANEL = ["setting", "panel"]
 ROWS_AT_ONCE = 20_000
 
 
-def score_columns(plan: Plan) -> list[str]:
-    scores = score_names(_schemes(plan))
-    return ["setting", *plan.swept, "panel", "seed", "scheme", *scores, *_opinion(plan)]
-
-
-def step_columns(plan: Plan) -> list[str]:
-    if not plan.configuration["steps"]:
-        return []
-    measures = [f"{measure}_{scheme}" for measure in MEASURES for scheme in _schemes(plan)]
-    return ["setting", "panel", "step", "question", "round", "truth", *measures, *_opinion(plan)]
-
-
 def tables(plan: Plan) -> dict[str, list[str]]:
     """The tables that the work fills, with their columns."""
-    both = {"panels": score_columns(plan), "steps": step_columns(plan)}
-    return {name: columns for name, columns in both.items() if columns}
+    settings = plan.settings
+    schemes = list(dict.fromkeys(scheme for setting in settings for scheme in setting.schemes))
+    widened, talks = any(s.coverage for s in settings), any(s.talks for s in settings)
+    scores = score_names(schemes, widened, talks)
+    columns = {"panels": ["setting", *plan.swept, "panel", "seed", "scheme", *scores]}
+    if plan.configuration["steps"]:
+        columns["steps"] = ["setting", "panel", "step", *column_names(schemes, widened, talks)]
+    return columns
 
 
 def write_tables(plan: Plan, progress: store.Progress, failed: Collection[int], out: Path) -> None:
@@ -79,11 +73,3 @@ def _hit_differences(out: Path) -> pd.DataFrame:
     )
     differences = summarise(parts, ["setting"])
     return differences.rename(columns=lambda name: name.replace("hit_rate", "hit_difference"))
-
-
-def _schemes(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(scheme for setting in plan.settings for scheme in setting.schemes))
-
-
-def _opinion(plan: Plan) -> tuple[str, ...]:
-    return OPINION if any(setting.talks for setting in plan.settings) else ()

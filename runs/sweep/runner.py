@@ -51,7 +51,8 @@ def _finish(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None
     _copy_inputs(plan, out)
     summary = None
     seed, questions = plan.configuration["seed"], plan.configuration["questions"]
-    work = Work(seed, questions, engine, results.score_columns(plan), results.step_columns(plan))
+    columns = results.tables(plan)
+    work = Work(seed, questions, engine, columns["panels"], columns.get("steps", []))
     try:
         with store.open_progress(out) as progress:
             failures = _do_missing(plan, work, progress, jobs, scheduler)

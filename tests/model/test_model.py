@@ -73,6 +73,8 @@ OPTIONS = [
     {"network": "ring", "influence": "trust", "knowledge": "reputation", "open_mindedness": 0.3},
     {"network": "ring", "rule": "extremised", "zealots": 0.2, "schemes": "fitted"},
     {"network": "ring", "experts": {Stubborn: 3, Contrarian: 2}},
+    {"network": "ring", "coverage": 0.6, "knowledge": "agreement", "seed_questions": 7},
+    {"rule": "extremised", "coverage": 0.9, "seed_questions": 20},
 ]
 
 
@@ -155,6 +157,8 @@ def test_mean_kl_in_the_talks_settings(n, p, m, expected):
                 ("misleading", "zealots", "zealot_belief", "open_mindedness", "judgement"),
                 st.sampled_from([0, 0.4, 1]),
             ),
+            "coverage": st.sampled_from([0, 1e-12, 0.5, 1 - 1e-12]),
+            "seed_questions": st.sampled_from([0, 2]),
             "bipartite_sigma": st.sampled_from([0, 1]),
         }
     )

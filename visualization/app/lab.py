@@ -9,7 +9,7 @@ import pandas as pd
 import solara
 
 from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.model.results.tables import MEANINGS, error_measure, score_table
+from elicit_weigh.model.results.tables import error_measure, meanings, score_table
 from elicit_weigh.visualization.app.run_controls import follow_steps
 from elicit_weigh.visualization.app.widgets import Download, component, png
 from elicit_weigh.visualization.lab_model import LabModel
@@ -90,7 +90,7 @@ def lab(model: LabModel) -> str:
             tag("p", escape(step_in_words(model)), class_="sentence", data_step=model.steps_taken)
             + tag("div", top, class_="top", style=f"--pools: {len(schemes)}")
             + tag("div", bottom, class_="bottom")
-            + tag("p", " ".join([*MEANINGS.values(), ONE_PANEL]), class_="help")
+            + tag("p", f"{meanings(scores)} {ONE_PANEL}", class_="help")
             + tag("p", escape(model.guarantee), class_="guarantee help")
             + "".join(notes)
         )

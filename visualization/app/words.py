@@ -20,7 +20,7 @@ GROUPS = (
         "Pooling the votes",
         "A pool is the group's answer: one range of probabilities, made from all the votes. An "
         "expert's weight is how much their vote counts.",
-        ("rule", "schemes", "knowledge", "judgement"),
+        ("rule", "schemes", "knowledge", "judgement", "coverage", "seed_questions"),
     ),
     Group(
         "What can go wrong",

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from elicit_weigh.model.phrases import bin_name, decimals_apart
+from elicit_weigh.model.phrases import bin_name, decimals_apart, points
 from elicit_weigh.visualization.pictures.svg import (
     MUTED,
     Pool,
@@ -87,6 +87,7 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
             line(left, y, x(1), y, "#e5e7eb"),
             text(2, baseline, symbol, "start", fill=colour),
             text(18, baseline, name, "start"),
+            _margin(pool, x, y, colour) if pool.margin else "",
             tag("rect", y=y - 5, height=11, rx=2, fill=colour, **bar),
             text(width - 2, baseline, ends, "end", font_weight=weight),
         ]
@@ -99,6 +100,13 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         truth = f"truth {scene.truth:.{max(decimals, 1)}%}"
         parts.append(text(min(max(at, 52), width - 52), 13, truth, font_weight="bold"))
     return picture(width, height, _in_words(scene, decimals), parts)
+
+
+def _margin(pool: Pool, x: Callable[[float], float], y: float, colour: str) -> str:
+    """A paler bar, on both sides of the pool."""
+    left, right = x(max(pool.lower - pool.margin, 0)), x(min(pool.upper + pool.margin, 1))
+    box = {"x": left, "y": y - 4, "width": right - left, "height": 9}
+    return tag("rect", fill=colour, fill_opacity=0.25, stroke=colour, stroke_width=0.5, **box)
 
 
 def votes_in_words(scene: Scene) -> str:
@@ -121,7 +129,8 @@ def _in_words(scene: Scene, decimals: int) -> str:
         sentences.append(f"The evidence points to a decoy, {bin_name(scene.decoy, scene.n_bins)}.")
     for scheme, pool in scene.pools.items():
         ends = _ends(pool, scene.truth, decimals).replace(" ✓", ", a hit").replace(" ✗", ", a miss")
-        sentences.append(f"The {scheme} pool is {ends}.")
+        margin = f", with a margin of {points(pool.margin)}" if pool.margin else ""
+        sentences.append(f"The {scheme} pool is {ends}{margin}.")
     return " ".join(sentences)
 
 

@@ -16,6 +16,8 @@ class Pool(NamedTuple):
     lower: float
     upper: float
     hit: bool
+    margin: float = 0
+    covered: bool = False
 
 
 class Scene(NamedTuple):
