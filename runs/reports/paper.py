@@ -42,6 +42,11 @@ KEYS = ["setting", *SETTINGS[0]]
 SPREADS = (0.0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 PULL_SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 PULL_TRUTH = 0.87
+PROMISE = {"coverage": 0.9, "seed_questions": 100, "schemes": "uniform,optimal,fitted"}
+NARROWEST = (
+    "Widened to hold the truth 90% of the time, pools were this many points wide, with the weights "
+    "that made them narrowest:"
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,7 @@ def run_paper(effort: Effort, out: Path) -> None:
         _extremising(replace(effort, panels=light.panels), out),
         _rules(light, out),
     ]
+    widths = _widths(light, out)
     _pull(light, out)
     _worked_examples().to_csv(out / "worked_examples.csv", index=False)
 
@@ -87,9 +93,10 @@ def run_paper(effort: Effort, out: Path) -> None:
         f"{counted(effort.questions, 'question')}, with seed {effort.seed}. There are n experts of "
         f"mean competency p̄, and m bins. {meanings(['hit_rate', 'mean_kl'])}"
     )
-    print()
     for finding in findings:
         terminal.say(finding, bullet="• ")
+    terminal.say(NARROWEST, bullet="• ")
+    terminal.show(widths)
     record = manifest(
         "paper",
         **asdict(effort),
@@ -129,10 +136,8 @@ def _spread(effort: Effort, out: Path) -> str:
     )
     figure.savefig(out / "spread.png")
     widest = summary[summary["competency_spread"] == SPREADS[-1]]
-    return (
-        "Among equal experts, optimal weights are equal too. Among very unequal ones they cut mean "
-        f"KL by {_span(_cut(widest, 'scheme', 'optimal', 'uniform'))}."
-    )
+    cuts = _cut(widest, "scheme", "optimal", "uniform")
+    return f"Among very unequal experts, optimal weights cut mean KL by {_span(cuts)}."
 
 
 def _plurality(effort: Effort, out: Path) -> str:
@@ -172,6 +177,23 @@ def _rules(effort: Effort, out: Path) -> str:
         f"the linear pool held the truth on {near['hit_rate']['linear']:.0%} of questions, and the "
         f"pushed one on {near['hit_rate']['extremised']:.0%}."
     )
+
+
+def _widths(effort: Effort, out: Path) -> pd.DataFrame:
+    """The well-posed form of Bauer and Karge's question."""
+    rules = ("linear", "median", "extremised", "plurality")
+    settings = [given | PROMISE | {"rule": rule} for given in SETTINGS for rule in rules]
+    summary = summarise(effort.score(settings, "Widths"), ["setting", "rule"])
+    summary.to_csv(out / "widths.csv", index=False)
+    figures.widths_at_a_promise(summary).savefig(out / "widths.png")
+
+    def narrowest(rows: pd.DataFrame) -> str:
+        widths = (100 * rows.set_index("scheme")["mean_width"]).round()
+        best = widths.index[widths == widths.min()]
+        return f"{widths.min():.0f}, {'any' if len(best) == len(widths) else '/'.join(best)}"
+
+    cells = summary.groupby(["setting", "rule"], sort=False)[["scheme", "mean_width"]]
+    return cells.apply(narrowest).unstack(sort=False).reset_index()
 
 
 def _cut(summary: pd.DataFrame, by: str, better: str, than: str) -> "pd.Series[float]":

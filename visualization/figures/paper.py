@@ -34,6 +34,11 @@ def lines_by_panel(summary: pd.DataFrame, panel: str, x: str, x_label: str, titl
     return score_grid(summary, x, x_label, panel, leading_scores(summary), title)
 
 
+def widths_at_a_promise(summary: pd.DataFrame) -> Figure:
+    title = "How wide must a pool be, to hold the truth 90% of the time?"
+    return score_grid(summary, "rule", "", "setting", ["mean_width", "covered_rate"], title)
+
+
 def pull_to_half(pools: pd.DataFrame) -> Figure:
     """Where the linear pool's midpoint lands as the panel grows, for one true probability."""
     figure, (ax,) = canvas.slide("The linear pool's pull towards ½ as the panel grows")

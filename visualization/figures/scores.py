@@ -26,9 +26,11 @@ TITLES = {
     "mean_distance": "Mean distance\n(lower is better)",
     "infinite_share": "Share of infinite KL\n(lower is better)",
     "pool_width": "Width of the pool in bins\n(a wider one hits more easily)",
+    "covered_rate": "Covered\n(with the margin)",
+    "mean_width": "Width with the margin\n(narrower is better)",
     "camps": "Camps",
 }
-PERCENTAGES = ("hit_rate", "hit_difference", "infinite_share")
+PERCENTAGES = ("hit_rate", "hit_difference", "infinite_share", "covered_rate", "mean_width")
 INTERVALS = "Means with 95% intervals across panels."
 
 
@@ -79,7 +81,8 @@ def score_grid(
                 str(name) if ax is stack[0] else "",
             )
             ax.tick_params(labelbottom=ax is stack[-1])
-    canvas.legend(figure, axes, f"{INTERVALS}\n{key_to_infinities(summary)}")
+    key = f"\n{key_to_infinities(summary)}" if {"mean_kl", "hit_rate"} & set(scores) else ""
+    canvas.legend(figure, axes, INTERVALS + key)
     return figure
 
 

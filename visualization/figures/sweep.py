@@ -83,6 +83,8 @@ def _scores(summary: pd.DataFrame) -> list[str]:
     scores.append("infinite_share" if rest else "hit_rate")
     if is_wide(summary):
         scores.append("pool_width")
+    if "mean_width" in summary:
+        scores += ["mean_width", "covered_rate"]
     if "camps" in summary and summary["camps"].max() > 1:
         scores.append("camps")
     return list(dict.fromkeys(scores))
