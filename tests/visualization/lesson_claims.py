@@ -152,3 +152,9 @@ def closed_minds(everyone, *closed):
     assert everyone.score("neighbour_agreement") > 0.95
     assert (closed[0].rows(100).groupby("question")["camps"].last() == 2).mean() > 0.5
     return [run.shown("camps") for run in closed]
+
+
+@lesson("15", right_choice=2)
+def how_sure(*runs):
+    assert all(run.score("covered_rate") >= 0.9 for run in runs)
+    return [run.shown("mean_width").split()[0] for run in (runs[0], runs[1], runs[3])]

@@ -13,7 +13,7 @@ from elicit_weigh.model.results.cautions import broken_assumptions
 from elicit_weigh.visualization.setting import check_setting, to_link
 
 PICTURES = ("votes", "network", "beliefs", "weights")
-MEASURES = ("hits", "guarantee", "kl", "centre", "right", "agree", "camps")
+MEASURES = ("hits", "guarantee", "kl", "centre", "right", "agree", "camps", "covered", "width")
 TEXT, LIST = 'text in "straight quotes"', 'a list such as ["this", "that"]'
 
 
@@ -73,6 +73,8 @@ class Lesson(BaseModel):
             "centre": False,
             "right": talks,
             "agree": talks,
+            "covered": any(p.coverage for p in settings),
+            "width": any(p.coverage for p in settings),
             "camps": any(p.open_mindedness < 1 for p in settings),
         }
         pictures, measures = (

@@ -36,7 +36,7 @@ class Run:
         self.lesson, self.label = lesson, list(lesson.settings)[setting - 1]
         values, seed = lesson.setting(self.label)
         self.model, self.shown = LabModel(seed, **values), lesson.shown()
-        self.minds_truth = bool({"hits", "guarantee", "kl", "centre", "right"} & set(self.shown))
+        self.minds_truth = bool(set(self.shown) - {*PICTURES, "agree", "camps"})
 
     def view(self, which: str | int) -> str:
         """HTML for the "preview", the "result", or the step with that number."""
@@ -110,6 +110,8 @@ COLUMNS = {
     "right": Column("Right", "“Right”", "share_correct"),
     "agree": Column("Agree", "“Agree”", "neighbour_agreement"),
     "camps": Column("Camps", "camp", "camps"),
+    "covered": Column("Covered", "covered", "covered_rate"),
+    "width": Column("Width", "“Width”", "mean_width"),
 }
 
 
