@@ -13,13 +13,21 @@ GLOSSARY = (
     "kind of average suits, and how bold to be. The typical miss is the root of the mean squared "
     "gap between estimate and truth. A result is clear if luck is an unlikely reason for it."
 )
+LOOK_ALIKES = (
+    "The estimate is the group's one number. The margin says how far from it the truth may lie, "
+    "going by its misses on the key. The pooled range only shows how wide people's own ranges "
+    "were: it is no margin of error."
+)
+SPLIT = {True: " (split)", False: ""}
 
 
 def pooled_table(survey: Survey, most: int) -> pd.DataFrame:
     """The pool in use, then the others that it is compared with. Numbers match the figure's."""
     pooled = survey.pooled.head(most)
     used, table = Choice(survey.rule, survey.weights), pooled[["question"]].copy()
-    table["estimate"] = pooled["estimate"].map(probability)
+    table["estimate"] = pooled["estimate"].map(probability) + pooled["split"].map(SPLIT)
+    if pooled["margin"].notna().any():
+        table["margin"] = (100 * pooled["margin"]).map("±{:.1f}".format)
     if (pooled["lower"] < pooled["upper"]).any():
         table["pooled range"] = (
             pooled["lower"].map(probability) + " to " + pooled["upper"].map(probability)

@@ -35,21 +35,21 @@ class Key:
         return len(self.truths) > 0 and bool(np.isin(self.truths, (0, 1)).all())
 
 
-def folds(answers: Answers, truths: Floats) -> Iterator[tuple[Key, Ints]]:
-    """Pairs of a key to learn from and the questions to pool with it.
-
-    Key questions are dealt into folds, and each fold learns from the others. The last pair is the
-    whole key, for the open questions.
-    """
+def whole_key(answers: Answers, truths: Floats) -> Key:
     known = np.flatnonzero(~np.isnan(truths))
-    affordable = np.clip(AFFORDABLE_ANSWERS // len(answers.best), FEWEST_FOLDS, MOST_FOLDS)
-    count = min(len(known), affordable)
+    return Key(answers.about(known), truths[known])
+
+
+def folds(answers: Answers, truths: Floats, most: int = MOST_FOLDS) -> Iterator[tuple[Key, Ints]]:
+    """The key's questions dealt into folds, each with the key of the others to learn from."""
+    known = np.flatnonzero(~np.isnan(truths))
+    affordable = np.clip(AFFORDABLE_ANSWERS // max(len(answers.best), 1), FEWEST_FOLDS, MOST_FOLDS)
+    count = min(len(known), affordable, most)
     dealt = sorted(known, key=answers.questions.__getitem__)  # so that row order plays no part
     for fold in range(count):
         held_out = np.sort(dealt[fold::count])
         others = np.setdiff1d(known, held_out)
         yield Key(answers.about(others), truths[others]), held_out
-    yield Key(answers.about(known), truths[known]), np.flatnonzero(np.isnan(truths))
 
 
 def squared_error(pools: Floats, key: Key) -> float:

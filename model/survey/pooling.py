@@ -1,5 +1,6 @@
 """Pooling clean answers, and testing on the key how well it works."""
 
+import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,10 +10,11 @@ from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.pooling import RULES
-from elicit_weigh.model.survey import explanation
+from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.survey import doubt, explanation
 from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice, choose
-from elicit_weigh.model.survey.key import Key, compare, difference, folds, squared_error
+from elicit_weigh.model.survey.key import Key, compare, difference, folds, squared_error, whole_key
 from elicit_weigh.model.survey.learner import Learner
 from elicit_weigh.model.survey.people import experts_table, without_names
 
@@ -54,11 +56,12 @@ def pool_answers(
     weights: str | Floats = "auto",
     *,
     anonymous: bool = False,
+    coverage: float = 0.9,
 ) -> Survey:
     """Pool clean answers. `truths` has a value or NaN per question, and `weights` is a name or
     a number per expert.
     """
-    bins = Bins(n_bins)
+    bins, coverage = Bins(n_bins), Parameters.check(coverage=coverage).coverage
     truths = np.full(len(given.questions), np.nan) if truths is None else np.asarray(truths, float)
     known = ~np.isnan(truths)
     has_key = bool(known.any())
@@ -75,18 +78,35 @@ def pool_answers(
     wanted = [*shown, plain, *(tried if has_key else [])]
 
     pools = {choice: np.empty((3, len(truths))) for choice in wanted}
-    for key, questions in folds(given, truths):
+    the_open_ones = whole_key(given, truths), np.flatnonzero(~known)
+    for key, questions in itertools.chain(folds(given, truths), [the_open_ones]):
         learner, answers = Learner(key, bins, own_weights), given.about(questions)
         for choice, pool in pools.items():
             pool[:, questions] = learner.pool(answers, choice)
-    # The last fold's key is the whole key, so its learner is the one to describe.
+    # The last key is the whole key, so its learner is the one to describe.
 
     on_key = {choice: pool[:, known] for choice, pool in pools.items()}
     scores = {choice: _scores(on_key, choice, key) for choice in shown if has_key}
     experts = experts_table(given, learner, used, weighted)
+    findings = explanation.findings(given, pools[used][1], learner, used)
+
+    def estimate(key: Key, answers: Answers) -> Floats:
+        pools: Floats = Learner(key, bins, own_weights).pool(answers, used)[1]
+        return pools
+
+    margin, split = np.full(len(truths), np.nan), doubt.is_split(given)
+    if coverage and (reason := doubt.why_no_margin(key, coverage)):
+        findings.append(reason)
+    elif coverage:
+        held_out = doubt.margin_of(pools[used][1][known], key, coverage)
+        margin = np.where(known, doubt.key_margins(given, truths, coverage, estimate), held_out)
+        findings.append(doubt.margin_in_words(held_out, coverage))
+    findings += [doubt.split_in_words(split)] if split.any() else []
+
     lower, upper = given.ends
+    pooled = _pooled_table(given, truths, pools, used, plain, weighted)
     return Survey(
-        pooled=_pooled_table(given, truths, pools, used, plain, weighted),
+        pooled=pooled.assign(margin=margin, split=split),
         experts=without_names(experts) if anonymous else experts,
         methods=pd.DataFrame([choice._asdict() | score for choice, score in scores.items()]),
         rules=_rules_table(on_key, compared, key, bins) if has_key else pd.DataFrame(),
@@ -94,7 +114,7 @@ def pool_answers(
         weights=used.weights,
         compared=compared,
         verdict=explanation.verdict(scores, used, key),
-        findings=explanation.findings(given, pools[used][1], learner, used),
+        findings=findings,
         assumptions=check_assumptions(key, learner.votes),
         notes=given.notes,
         outcomes=key.outcomes,

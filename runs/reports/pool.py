@@ -13,7 +13,7 @@ MOST_ROWS, LABEL_ROOM = 14, 34
 
 
 def report_survey(survey: Survey, out: Path) -> None:
-    terminal.say(" ".join([survey.verdict, *survey.findings]))
+    terminal.say(survey.verdict)
     # The open questions are what the user wants to know, so they are the last to be left out.
     open_first = survey.pooled["truth"].notna().sort_values(kind="stable")
     table = pooled_table(survey, len(open_first)).loc[sorted(open_first.index[:MOST_ROWS])]
@@ -24,6 +24,8 @@ def report_survey(survey: Survey, out: Path) -> None:
     terminal.show(table.drop(columns=[OPTIMAL.name, "answers"], errors="ignore"))  # too wide
     if len(survey.pooled) > len(table):
         terminal.say(f"pooled.csv has the other {len(survey.pooled) - len(table):,} questions.")
+    if survey.findings:
+        terminal.say(" ".join(survey.findings))
 
     for name, content in survey.files().items():
         (out / name).write_bytes(content)

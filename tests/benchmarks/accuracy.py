@@ -26,6 +26,7 @@ from panels import (
 from recipes import RECIPES, best_five, folds
 
 from elicit_weigh.model import Bins
+from elicit_weigh.model.aggregation.margins import widened
 from elicit_weigh.model.survey.choices import OPTIMAL
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.learner import Learner
@@ -76,6 +77,28 @@ def real_table(panels, trials):
     return ratios.assign(geometric_mean=np.exp(np.log(ratios).mean(axis=1)))
 
 
+def margins_hold(table, truths, key_size, count=200):
+    """With a key drawn by lot: the share of the other questions covered, and the mean width."""
+    rng, answers, results = np.random.default_rng(7), as_answers(table), []
+    for _ in range(count):
+        key = np.where(rng.permutation(len(truths)) < key_size, truths, np.nan)
+        estimate, margin = pool_answers(answers, key).pooled[["estimate", "margin"]].to_numpy().T
+        lower, upper = widened(estimate, estimate, margin)
+        found = np.array([(lower <= truths) & (truths <= upper), upper - lower])
+        results.append(found[:, np.isnan(key)].mean(axis=1))
+    return np.mean(results, axis=0)
+
+
+def margin_table(panels):
+    rows = {
+        (name, key_size): margins_hold(*panel, key_size)
+        for name, panel in panels.items()
+        for key_size in (12, 19)
+        if not np.isin(panel[1], (0, 1)).all()
+    }
+    return pd.DataFrame(rows, index=["covered", "width"]).T
+
+
 def simulated_table():
     rows = [(auto, kind) for kind in KINDS] + [(best_five, "a few outstanding")]
     columns = {
@@ -118,6 +141,7 @@ if __name__ == "__main__":
     if panels := {folder.name: real_panel(folder) for folder in map(Path, sys.argv[1:])}:
         show("Whole panels, in ten folds", real_table(panels, ten_folds))
         show("Class-sized samples", real_table(panels, classes))
+        show("Margins, by the key's size", margin_table(panels))
     else:
         show("Simulated panels of (people, key questions)", simulated_table())
         show("Open questions unlike the key", unlike_table())

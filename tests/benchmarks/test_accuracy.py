@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from accuracy import classes, real_panel, ten_folds
+from accuracy import classes, margins_hold, real_panel, ten_folds
 from panels import auto, error_ratio
 
 PANELS = ("science", "replicats", "coins", "coins_nested", "flares", "recession")
@@ -21,3 +21,9 @@ def test_whole_panels(panels):
 
 def test_class_sized_samples(panels):
     assert np.mean([error_ratio(auto, classes(*panel, count=20)) for panel in panels]) <= 1
+
+
+def test_margins_hold_on_a_real_panel(shared):
+    covered, width = margins_hold(*real_panel(shared / "coins"), key_size=12, count=12)
+    assert covered >= 0.87
+    assert width < 0.35

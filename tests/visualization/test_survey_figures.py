@@ -47,10 +47,15 @@ def test_another_installed_font_fills_in():
     assert len(labels.fonts_for("a⌖")) == 2  # Matplotlib's own STIX has it
 
 
-def test_small_probabilities_keep_their_digits_and_fill_the_figure():
+def test_small_probabilities_keep_their_digits_and_stand_apart_in_the_figure():
     survey = pool_answers(as_answers([[0.001, 0.003], [0.00002, 0.00004]]))
     assert pooled_table(survey, 5)["estimate"].tolist() == ["0.20%", "0.0030%"]
-    assert answers_and_pools(survey).axes[0].get_xlim()[1] < 0.01
+    ax = answers_and_pools(survey).axes[0]
+    places = (ax.transData + ax.transAxes.inverted()).transform(
+        [(p, 0) for p in (0, 3e-5, 2e-3, 1)]
+    )
+    assert (np.diff(places[:, 0]) > 0.1).all()
+    assert 0 < places[0, 0] < places[-1, 0] < 1
 
 
 def test_only_outcomes_get_a_calibration_plot():

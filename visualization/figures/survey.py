@@ -9,7 +9,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+from scipy.special import expit, logit
 
+from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.model.aggregation.margins import widened
 from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice
 from elicit_weigh.model.survey.key import calibration
 from elicit_weigh.model.survey.pooling import Survey
@@ -20,7 +23,8 @@ from elicit_weigh.visualization.style import GREY, INK, look
 MOST_QUESTIONS = 30
 MOST_ANSWERS = 150  # per question, evenly spaced in rank
 LINE = 44  # characters in a line of a label, which has two
-PALE = "#9ca3af"
+PALE, MARGIN = "#9ca3af", "#fde8d7"
+RARE = 0.01  # an estimate this near 0 or 1 would be a smudge on an even scale
 
 
 def survey_figures(survey: Survey) -> dict[str, Callable[[], Figure]]:
@@ -53,20 +57,43 @@ def answers_and_pools(survey: Survey) -> Figure:
         style = _style(choice)
         ax.hlines(rows + offset, lower, upper, color=style["color"], linewidth=2)
         ax.plot(estimate, rows + offset, linestyle="none", markersize=6, **style)
+    if pooled["margin"].notna().any():
+        left, right = widened(*pooled[["estimate", "estimate", "margin"]].to_numpy().T)
+        band = "the estimate's margin,\nfor questions like the key's"
+        ax.barh(rows, right - left, 0.9, left, color=MARGIN, zorder=0, label=band)
     if pooled["truth"].notna().any():
         ax.vlines(pooled["truth"], rows - 0.42, rows + 0.42, INK, lw=2, label="truth")
 
+    for row in rows[pooled["split"]]:
+        ax.text(1.01, row, "split", va="center", weight="bold", transform=ax.get_yaxis_transform())
+
     _label_rows(ax, pooled["question"].tolist())
-    # Where all is rare, the whole axis would show one smudge at 0.
-    highest = ax.dataLim.x1
-    right = 1.1 * highest if 0 < highest < 0.2 else 1
     ax.grid(axis="y", visible=False)
-    ax.hlines(rows + 0.5, -0.02 * right, 1.02 * right, "#e5e7eb", linewidth=0.8)
-    ax.set(xlim=(-0.02 * right, 1.02 * right), ylim=(len(pooled) - 0.5, -0.5))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
-    canvas.label(ax, "Probability")
+    ax.hlines(rows + 0.5, 0, 1, "#e5e7eb", linewidth=0.8, transform=ax.get_yaxis_transform())
+    ax.set_ylim(len(pooled) - 0.5, -0.5)
+    _scale(ax, pooled["estimate"].to_numpy())
     canvas.legend(figure, [ax])
     return figure
+
+
+def _scale(ax: Axes, estimates: Floats) -> None:
+    """Even, or stretched near 0% and 100% if some estimate is rare."""
+    gaps = [side.min(initial=1, where=side > 0) for side in (estimates, 1 - estimates)]
+    if min(gaps) >= RARE:
+        ax.set_xlim(-0.02, 1.02)
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        canvas.label(ax, "Probability")
+        return
+    # Log-odds, eased at each end so that 0% and 100% still have a place.
+    low, high = np.clip(np.divide(gaps, 20), 1e-9, RARE)
+    span = 1 + low + high
+    there_and_back = lambda p: logit((p + low) / span), lambda x: expit(x) * span - low
+    ax.set_xscale("function", functions=there_and_back)
+    tenths = 10.0 ** np.arange(-1, -9, -1 if low * high > 1e-9 else -2)
+    ticks = [0, 0.5, 1, *tenths[tenths > 3 * low], *(1 - tenths[tenths > 3 * high])]
+    ax.set_xticks(ticks, [f"{100 * tick:.8f}".rstrip("0").rstrip(".") + "%" for tick in ticks])
+    ax.set_xlim(-low / 4, 1 + high / 4)
+    canvas.label(ax, "Probability, on a scale that is stretched near 0% and 100%")
 
 
 def calibration_plot(survey: Survey) -> Figure:

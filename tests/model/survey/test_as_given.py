@@ -52,7 +52,7 @@ def test_coverage_and_width_count_only_ranges():
     ranged, pointed = survey.experts[["coverage", "mean_width"]].to_numpy()
     assert ranged == pytest.approx([0.5, 0.3])
     assert np.isnan(pointed).all()
-    assert "30 percentage points wide on average, and 1 of the 2" in survey.findings[-1]
+    assert "30 percentage points wide on average, and 1 of the 2" in " ".join(survey.findings)
 
 
 def test_named_weights_make_the_rule_linear():
@@ -68,7 +68,7 @@ def test_extremised_finds_the_factor_from_the_key():
     survey = pool_answers(as_answers(said[:, None]), truths, rule="extremized")
     truths[[0, -1]] = truths[[1, -2]]  # held out, the boldest are beyond the key's reach
     assert survey.pooled["estimate"].tolist() == pytest.approx(truths, abs=0.001)
-    assert "a factor of 2.00" in survey.findings[-1]
+    assert "a factor of 2.00" in " ".join(survey.findings)
 
 
 @pytest.mark.parametrize("rule", ["auto", *RULES])

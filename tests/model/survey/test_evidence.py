@@ -36,6 +36,7 @@ def test_a_gain_is_seldom_claimed_where_there_is_none(outcomes):
         answers, held_out = as_answers(table), np.empty((3, 6))
         for key, questions in folds(answers, truths):
             held_out[:, questions] = learn(key).pool(answers.about(questions))
+        key = Key(answers, truths)
         claims += difference(held_out, points(table.mean(axis=1)), key)["difference_high"] < 0
     assert claims <= 3
 
