@@ -2,7 +2,7 @@
 
 A rule takes the panel and a (question, expert) array of uniform draws, and returns everyone's new
 position at once. Positions are counted in bins: whole numbers are votes, and fractions are
-beliefs between two bins' midpoints. κ is the conformity.
+beliefs between two bins' midpoints. κ is an expert's own conformity: `panel.readiness`.
 """
 
 from __future__ import annotations
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import TIE, Floats, Ints
+from elicit_weigh.agents.arrays import TIE, Bools, Floats, Ints
 from elicit_weigh.agents.competency import log_odds
 from elicit_weigh.agents.entries import keeps
 from elicit_weigh.agents.votes import check_positions
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.panel import Panel
+    from elicit_weigh.agents.ties import Ties
 
 Influence = Callable[["Panel", Floats], Floats | Ints]
 INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
@@ -52,8 +53,40 @@ def average(panel: Panel, draws: Floats) -> Floats:
     """Move the share κ of the way to the neighbours' mean belief (DeGroot)."""
     beliefs = panel.beliefs.astype(float, copy=False)
     heard = (panel.ties.shares @ beliefs.T).T
-    moved: Floats = beliefs + panel.conformity * (panel.ties.degrees > 0) * (heard - beliefs)
+    moved: Floats = beliefs + panel.readiness * (panel.ties.degrees > 0) * (heard - beliefs)
     return moved
+
+
+@keeps("conformity")
+def in_turn(panel: Panel, draws: Floats) -> Ints:
+    """As majority, but experts speak one by one, and hear only those who have spoken."""
+    # A draw's later digits are independent of its first, so they serve as fresh draws.
+    turns, lots = draws * 2**16 % 1, draws * 2**36 % 1
+    swayed = draws < panel.readiness
+    rows = zip(panel.votes, turns, lots, swayed, strict=True)
+    return np.array([_speak_in_turn(panel.ties, *row) for row in rows], np.int16)
+
+
+def _speak_in_turn(
+    ties: Ties, before: Ints, turns: Floats, lots: Floats, swayed: Bools
+) -> list[int]:
+    """One question. Each vote waits on those before it, so this is a plain loop."""
+    heard = np.flatnonzero(swayed[ties.listeners] & (turns[ties.speakers] < turns[ties.listeners]))
+    speakers, voices = ties.speakers[heard].tolist(), ties.attention.data[heard].tolist()
+    starts = heard.searchsorted(ties.first_tie)
+    volume = np.bincount(ties.listeners[heard], voices, len(before))
+    listeners = np.flatnonzero(volume > ties.own_voices)  # nobody else can be outvoted
+    votes, first, own_voices = before.tolist(), starts.tolist(), ties.own_voices.tolist()
+    for expert in listeners[turns[listeners].argsort()].tolist():
+        totals = {votes[expert]: own_voices[expert]}
+        for tie in range(first[expert], first[expert + 1]):
+            vote = votes[speakers[tie]]
+            totals[vote] = totals.get(vote, 0) + voices[tie]
+        heaviest = max(totals.values()) * (1 - TIE)
+        if totals[votes[expert]] < heaviest:
+            tied = [vote for vote, total in totals.items() if total >= heaviest]
+            votes[expert] = tied[int(lots[expert] * len(tied))]
+    return list(votes)
 
 
 INFLUENCES: dict[str, Influence] = {
@@ -61,6 +94,7 @@ INFLUENCES: dict[str, Influence] = {
     "majority": majority,
     "trust": trust,
     "average": average,
+    "in_turn": in_turn,
 }
 
 
@@ -68,7 +102,7 @@ def revised(panel: Panel, rng: np.random.Generator) -> Floats | Ints:
     """Everyone's positions after one more round of the panel's influence rule."""
     draws, source = rng.random(panel.votes.shape), f"the influence rule {panel.influence}"
     positions = INFLUENCES[panel.influence](panel, draws)
-    return np.array(check_positions(positions, draws.shape, panel.n_bins, source))
+    return np.array(check_positions(positions, draws.shape, panel.n_bins, source), order="C")
 
 
 def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
@@ -76,9 +110,10 @@ def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
 
     A draw below the conformity is uniform below it, so it can be stretched and used again.
     """
-    places = np.flatnonzero((draws < panel.conformity) & (panel.ties.degrees > 0))
+    readiness = panel.readiness
+    places = np.flatnonzero((draws < readiness) & (panel.ties.degrees > 0))
     experts = places % draws.shape[1]
-    return places, experts, draws.take(places) / panel.conformity
+    return places, experts, draws.take(places) / readiness.take(places)
 
 
 def _local_plurality(panel: Panel, draws: Floats, voices: Floats) -> Ints:

@@ -1,8 +1,8 @@
 """Error models: how experts come to their private votes.
 
 There are m bins, and expert i votes for the true one with probability pᵢ. An error model takes
-the panel, the true bins as a (question, 1) column and a random generator. It returns the votes as
-a (question, expert) array.
+the panel, the bins that seem true and a random generator. Those bins are a (question, 1) column, or
+(question, expert) if experts have different sources. It returns (question, expert) votes.
 """
 
 from __future__ import annotations
@@ -56,27 +56,28 @@ def near(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
 ERRORS: dict[str, ErrorModel] = {"uniform": uniform, "near": near}
 
 
-def private_votes(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
+def private_votes(panel: Panel, rng: np.random.Generator) -> Ints:
     """Everyone's votes under the panel's error model."""
     errors, source = ERRORS[panel.errors], f"the error model {panel.errors}"
 
-    def votes_on(column: Ints) -> Ints:
-        shape = len(column), len(panel.competencies)
-        return check_votes(errors(panel, column, rng), shape, panel.n_bins, source)
+    def votes_on(bins: Ints) -> Ints:
+        shape = len(bins), len(panel.competencies)
+        return check_votes(errors(panel, bins, rng), shape, panel.n_bins, source)
 
-    column = true_bins[:, None].copy()
-    return (
-        votes_on(column) if takes_many(errors) else np.vstack([votes_on(c[None]) for c in column])
-    )
+    seen = panel.evidence.copy()
+    if seen.shape[1] > 1:  # experts are dealt in turn among the sources
+        seen = seen[:, np.arange(len(panel.competencies)) % seen.shape[1]]
+    if takes_many(errors):
+        return votes_on(seen)
+    return np.vstack([votes_on(row[None]) for row in seen])
 
 
-def apparent_bins(
-    true_bins: Ints, misleading: float, n_bins: int, rng: np.random.Generator
-) -> Ints:
-    """Where each question's evidence points: with chance `misleading`, to a decoy."""
-    misled, choice = rng.random((len(true_bins), 2)).T
-    decoys = (true_bins + 1 + (choice * (n_bins - 1)).astype(int)) % n_bins
-    return np.where(misled < misleading, decoys, true_bins)
+def apparent_bins(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
+    """Where each (question, source) points: with chance `misleading`, to a decoy."""
+    m, truths = panel.n_bins, true_bins[:, None]
+    misled, choice = np.moveaxis(rng.random((len(truths), panel.sources, 2)), -1, 0)
+    decoys = (truths + 1 + (choice * (m - 1)).astype(int)) % m
+    return np.where(misled < panel.misleading, decoys, truths)
 
 
 def luck_factors(competencies: Floats, n_bins: int) -> Floats:

@@ -30,8 +30,10 @@ class Panel:
     errors: str
     error_scale: float
     misleading: float
+    sources: int
     influence: str
     conformity: float
+    conviction: float
     open_mindedness: float
     zealots: Ints  # who they are
     zealot_vote: int
@@ -55,13 +57,13 @@ class Panel:
 
     def observe(self, true_bins: Ints, streams: Mapping[Any, np.random.Generator]) -> None:
         """Everyone votes in private, on the bin that the evidence points to."""
-        self.round, self.evidence = 0, true_bins
+        self.round, self.evidence = 0, true_bins[:, None]  # by (question, source)
         if self.misleading:
-            self.evidence = apparent_bins(
-                true_bins, self.misleading, self.n_bins, streams["decoys"]
-            )
+            self.evidence = apparent_bins(self, true_bins, streams["decoys"])
         self.votes = self.beliefs = self.propose("observe", streams["votes"])
         self._settle("observe", self.votes)
+        if self.conviction:
+            self._was_right = self.votes == true_bins[:, None]
 
     def talk(self, streams: Mapping[Any, np.random.Generator]) -> None:
         """Everyone listens, then everyone changes their vote at once."""
@@ -73,12 +75,18 @@ class Panel:
         """Where ordinary experts would stand after they `observe` or `revise`."""
         self.notice_changes()
         if behaviour == "observe":
-            return private_votes(self, self.evidence, rng)
+            return private_votes(self, rng)
         if self.network is None:
             return self.beliefs
         if self.open_mindedness < 1:
             self._in_earshot = self.network.within(self.earshot, self.beliefs[0])
         return revised(self, rng)
+
+    @property
+    def readiness(self) -> Floats:
+        """Each expert's own conformity, by (question, expert)."""
+        firmness = self.conviction * self._was_right if self.conviction else 0
+        return np.broadcast_to(self.conformity * (1 - firmness), self.votes.shape)
 
     def _settle(self, behaviour: str, positions: Any) -> None:
         if experts := self.overriding[behaviour]:

@@ -93,7 +93,15 @@ class Declared(BaseModel):
         gt=0,
     )
     misleading: Share = _field(
-        0.0, "Misleading evidence", "How often everyone's evidence points to the same wrong bin."
+        0.0, "Misleading evidence", "How often the evidence points all who see it to one wrong bin."
+    )
+    sources: int = _field(
+        1,
+        "Sources",
+        "How many groups have evidence of their own, which misleads them apart from the others.",
+        When(lambda p: p.misleading),
+        ge=1,
+        le=MAX_EXPERTS,
     )
     zealots: Share = _field(
         0.0, "Zealots", "The share of experts who always give one answer, whatever they hear."
@@ -150,6 +158,12 @@ class Declared(BaseModel):
     )
     conformity: Share = _field(
         0.5, "Conformity", "How readily an expert gives way in each round.", TALKING
+    )
+    conviction: Share = _field(
+        0.0,
+        "Conviction",
+        "How much less readily those who were right in private give way.",
+        TALKING,
     )
     open_mindedness: Share = _field(
         1.0,

@@ -36,6 +36,8 @@ def build_panel(parameters: Parameters, bins: Bins, seed: int) -> Panel:
         conformity=parameters.conformity,
         open_mindedness=parameters.open_mindedness,
         misleading=parameters.misleading,
+        sources=min(parameters.sources, parameters.n_experts),
+        conviction=parameters.conviction,
         zealots=zealots,
         zealot_vote=int(bins.locate(np.array(parameters.zealot_belief))),
         reputed_as=_misjudge(parameters, seed) if parameters.knowledge == "reputation" else None,

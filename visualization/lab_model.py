@@ -69,11 +69,9 @@ class LabModel(ElicitationModel):
         }
         votes, competencies = self.panel.votes[0, seats], self.panel.competencies[seats]
         zealots = frozenset(np.flatnonzero(np.isin(seats, self.panel.zealots)).tolist())
-        scene = Scene(
-            len(self.bins), votes, competencies, self.truth, self.true_bin, pools, zealots
-        )
-        evidence = int(self.panel.evidence[0])
-        return scene if evidence == self.true_bin else scene._replace(decoy=evidence)
+        decoys = tuple(k for k in self.panel.evidence[0].tolist() if k != self.true_bin)
+        truth = self.truth, self.true_bin
+        return Scene(len(self.bins), votes, competencies, *truth, pools, zealots, decoys)
 
     def weights(self) -> dict[str, Floats]:
         """Each scheme's, in the scene's order."""

@@ -19,9 +19,8 @@ def step_in_words(
         facts += [_who_is_right(model, voter), _kl(model) if "kl" in told else _hits(model)]
         if model.parameters.coverage:
             facts.append(_covered(model))
-        if (decoy := model.scene().decoy) is not None:
-            name = bin_names[decoy] if bin_names else bin_name(decoy, len(model.bins))
-            facts.append(f"The evidence pointed to a wrong answer, the decoy: {name}")
+        if decoys := model.scene().decoys:
+            facts.append(_misled(model, decoys, bin_names))
     if "agree" in told and row.get("neighbour_agreement", -1) >= 0:
         facts.append(f"{row['neighbour_agreement']:.0%} of neighbours agree")
     if "camps" in told and model.round and model.parameters.open_mindedness < 1:
@@ -49,6 +48,13 @@ def _hits(model: LabModel) -> str:
     if 0 < len(hits) < len(schemes):
         return f"The {outcome} hits with {listed(hits)} weights only"
     return f"{'The' if len(schemes) == 1 else 'Every'} {outcome} {'hits' if hits else 'misses'}"
+
+
+def _misled(model: LabModel, decoys: Sequence[int], bin_names: Sequence[str]) -> str:
+    if (sources := model.panel.sources) > 1:
+        return f"{len(decoys):,} of the {sources:,} sources pointed to a wrong answer, a decoy"
+    name = bin_names[decoys[0]] if bin_names else bin_name(decoys[0], len(model.bins))
+    return f"The evidence pointed to a wrong answer, the decoy: {name}"
 
 
 def _covered(model: LabModel) -> str:

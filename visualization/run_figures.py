@@ -10,6 +10,7 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.scoring import distance
 from elicit_weigh.model.phrases import kl_with_share
 from elicit_weigh.model.results.opinion import SHARES
+from elicit_weigh.model.results.tables import OF_EXPERTS
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     INTERVALS,
@@ -18,7 +19,7 @@ from elicit_weigh.visualization.figures.scores import (
     key_to_infinities,
     leading_scores,
 )
-from elicit_weigh.visualization.style import INK, LABELS, look
+from elicit_weigh.visualization.style import INK, look
 
 SHOWN_STEPS = 100
 SHOWN_MEANS = 50
@@ -90,7 +91,7 @@ def kl_by_round(summary: pd.DataFrame) -> Figure:
     rounds = summary.drop_duplicates("round")
     for name, line in zip(SHARES, ("-", "o--", "x:"), strict=True):
         shares = rounds["round"], rounds[name]
-        experts.plot(*shares, line, color=INK, fillstyle="none", label=LABELS[name])
+        experts.plot(*shares, line, color=INK, fillstyle="none", label=OF_EXPERTS[name])
     experts.set_ylim(0, 1.02)
     experts.yaxis.set_major_formatter(PercentFormatter(1))
     experts.legend(fontsize=11)

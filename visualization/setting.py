@@ -11,7 +11,13 @@ from elicit_weigh.model.streams import resolve_seed
 
 Values = dict[str, Any]
 
-LIMITS = {"n_experts": 2000, "talk_rounds": 50, "degree": 50, "seed_questions": 200}
+LIMITS = {
+    "n_experts": 2000,
+    "talk_rounds": 50,
+    "degree": 50,
+    "sources": 2000,
+    "seed_questions": 200,
+}
 MAX_EDGES = 50_000
 
 

@@ -10,13 +10,6 @@ COLOURS = ("#555555", "#E69F00", "#CC79A7", "#0072B2", "#009E73", "#D55E00", "#5
 MARKERS = "os^DvP*"
 SYMBOLS = "●■▲◆▼✚★"
 
-LABELS = {
-    "mean_kl": "Mean KL",
-    "share_correct": "On the true bin",
-    "agreement": "On the most popular bin",
-    "neighbour_agreement": "Neighbours who agree",
-}
-
 
 class Look(NamedTuple):
     colour: Any

@@ -57,6 +57,8 @@ def broken_assumptions(parameters: Parameters) -> list[str]:
         reasons.append(f"the error model {parameters.errors} is not declared to be independent")
     elif "uniform_errors" not in kept and parameters.n_bins > 2:  # two bins have one wrong bin
         reasons.append("errors are not uniform")
+    if parameters.misleading and min(parameters.sources, parameters.n_experts) > 1:
+        reasons.append("groups of experts are misled together, each by its own source")
     if parameters.n_zealots:
         reasons.append("zealots ignore the evidence")
     if any({"independence", "uniform_errors"} - set(kept_by(kind)) for kind in _kinds(parameters)):

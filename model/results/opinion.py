@@ -7,7 +7,7 @@ from elicit_weigh.agents.panel import Panel
 from elicit_weigh.model.aggregation.voting import tally
 
 SHARES = ("share_correct", "agreement", "neighbour_agreement")
-OPINION = (*SHARES, "camps")
+OPINION = (*SHARES, "camps", "own_distance", "belief_spread")
 
 
 def measure_opinion(panel: Panel, true_bins: Ints) -> dict[str, Floats]:
@@ -25,6 +25,8 @@ def measure_opinion(panel: Panel, true_bins: Ints) -> dict[str, Floats]:
         "agreement": counts.max(axis=(1, 2)) / n_experts,
         "neighbour_agreement": alike / len(one) if len(one) else np.full(n_questions, np.nan),
         "camps": _camps(panel),
+        "own_distance": np.abs(panel.beliefs - true_bins[:, None]).mean(axis=1) / panel.n_bins,
+        "belief_spread": panel.beliefs.std(axis=1) / panel.n_bins,
     }
 
 

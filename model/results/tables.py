@@ -14,6 +14,15 @@ HEADINGS = {
     "covered_rate": "Covered",
     "mean_width": "Width",
 }
+OF_EXPERTS = {  # with a network
+    "share_correct": "On the true bin",
+    "agreement": "On the most popular bin",
+    "neighbour_agreement": "Neighbours who agree",
+    "camps": "Camps",
+    "own_distance": "An expert's own distance",
+    "belief_spread": "Spread of beliefs",
+}
+IN_POINTS = ("mean_distance", "mean_width", "own_distance", "belief_spread")
 NAMES = {"mean_distance": "distance", "mean_kl": "mean KL"}  # of the errors, within a sentence
 MEANINGS = {
     "hit_rate": "A hit is a pool that holds the truth.",
@@ -52,7 +61,7 @@ def cells(means: pd.DataFrame, score: str) -> "pd.Series[str]":
         decimals = decimals_apart(values.where(means["infinite_share"] <= TRACE), 3, 4)
         pairs = zip(values, means["infinite_share"], strict=True)
         return pd.Series([kl_with_share(*pair, decimals) for pair in pairs], means.index)
-    if score in ("mean_distance", "mean_width"):
+    if score in IN_POINTS:
         return values.map(points)
     if score == "camps":
         return values.map("{:.1f}".format)

@@ -8,17 +8,16 @@ from elicit_weigh.model.history import Columns
 from elicit_weigh.model.networks.description import describe_graph
 from elicit_weigh.model.panels import panel_competencies
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.phrases import counted, percent
+from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.results.cautions import cautions, guarantee_in_words
-from elicit_weigh.model.results.opinion import SHARES
 from elicit_weigh.model.results.summary import PanelScores, summarise
+from elicit_weigh.model.results.tables import OF_EXPERTS, cells
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
 from elicit_weigh.visualization.run_figures import kl_by_round, kl_by_step
-from elicit_weigh.visualization.style import LABELS
 
 MOST_SAVED_STEPS = 1_000_000  # about as many rows as a spreadsheet opens
 
@@ -72,10 +71,9 @@ def _first_question(parameters: Parameters, seed: int) -> str:
 
 
 def _report_talk(rounds: pd.DataFrame, out: Path) -> None:
-    first, last = rounds.iloc[0], rounds.iloc[-1]
-    changes = [f"{LABELS[n].lower()} {percent(first[n])} → {percent(last[n])}" for n in SHARES]
-    if last["camps"] > 1 or first["camps"] > 1:
-        changes.append(f"camps {first['camps']:.1f} → {last['camps']:.1f}")
+    ends = rounds.iloc[[0, -1]]
+    told = [score for score in OF_EXPERTS if score != "camps" or ends["camps"].max() > 1]
+    changes = [f"{OF_EXPERTS[score].lower()} {' → '.join(cells(ends, score))}" for score in told]
     terminal.say(f"Before and after talk: {'; '.join(changes)}.")
     rounds.to_csv(out / "rounds.csv", index=False)
     kl_by_round(rounds).savefig(out / "kl_by_round.png")

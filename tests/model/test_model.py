@@ -74,6 +74,8 @@ OPTIONS = [
     {"network": "ring", "rule": "extremised", "zealots": 0.2, "schemes": "fitted"},
     {"network": "ring", "experts": {Stubborn: 3, Contrarian: 2}},
     {"network": "ring", "coverage": 0.6, "knowledge": "agreement", "seed_questions": 7},
+    *({"network": "ring", "influence": i, "conviction": 0.5} for i in INFLUENCES),
+    {"misleading": 0.3, "sources": 4, "errors": "near"},
     {"rule": "extremised", "coverage": 0.9, "seed_questions": 20},
 ]
 
@@ -158,6 +160,8 @@ def test_mean_kl_in_the_talks_settings(n, p, m, expected):
                 st.sampled_from([0, 0.4, 1]),
             ),
             "coverage": st.sampled_from([0, 1e-12, 0.5, 1 - 1e-12]),
+            "conviction": st.sampled_from([0, 0.5, 1]),
+            "sources": st.sampled_from([1, 2, 1000]),
             "seed_questions": st.sampled_from([0, 2]),
             "bipartite_sigma": st.sampled_from([0, 1]),
         }
@@ -244,7 +248,8 @@ def test_subclasses_mix_into_a_panel():
 @pytest.mark.parametrize("influence", INFLUENCES)
 def test_overriding_how_an_expert_revises(influence):
     setting = {"rng": 1, "n_experts": 20, "network": "ring", "influence": influence}
-    same(simulate(3, experts={Ordinary: 20}, **setting), simulate(3, **setting))
+    ordinary = simulate(3, experts={Ordinary: 20}, **setting)
+    pd.testing.assert_frame_equal(ordinary, simulate(3, **setting), rtol=1e-12)
     model = ElicitationModel(experts={Stubborn: 10}, conformity=1, **setting)
     stubborn, others = model.agents_by_type[Stubborn], model.agents_by_type[Expert]
     before = stubborn.get("vote"), others.get("vote")

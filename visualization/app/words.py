@@ -25,13 +25,21 @@ GROUPS = (
     Group(
         "What can go wrong",
         "",
-        ("errors", "error_scale", "misleading", "zealots", "zealot_belief"),
+        ("errors", "error_scale", "misleading", "sources", "zealots", "zealot_belief"),
     ),
     Group(
         "Talking it over",
         "In a network, experts first vote alone. Then they listen to their neighbours, those whom "
         "they are tied to, and vote again.",
-        ("network", "degree", "influence", "conformity", "open_mindedness", "talk_rounds"),
+        (
+            "network",
+            "degree",
+            "influence",
+            "conformity",
+            "conviction",
+            "open_mindedness",
+            "talk_rounds",
+        ),
     ),
 )
 ADVANCED = Group(
@@ -82,6 +90,7 @@ MEANINGS = {
         "majority": "take the most common vote nearby",
         "trust": "take the most common vote nearby, counting reputable neighbours more",
         "average": "move towards the neighbours' average belief",
+        "in_turn": "speak one by one, and take the most common vote heard so far",
     },
     "placement": {
         "random": "seats are drawn by lot",

@@ -73,7 +73,7 @@ class Run:
         scene = self.model.scene()
         if list(scene.pools) == ["uniform"]:  # a lesson without weights need not name them
             scene = scene._replace(pools={outcome_name(self.model): scene.pools["uniform"]})
-        return scene if self.minds_truth else scene._replace(truth=None, true_bin=None, decoy=None)
+        return scene if self.minds_truth else scene._replace(truth=None, true_bin=None, decoys=())
 
     def _pictures(self, scene: Scene, allowed: tuple[str, ...]) -> str:
         drawn = {name: self._picture(name, scene) for name in self.shown if name in allowed}

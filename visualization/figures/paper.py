@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from elicit_weigh.model.phrases import kl_with_share
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import leading_scores, score_grid
-from elicit_weigh.visualization.style import GREY, INK, LABELS, look
+from elicit_weigh.visualization.style import GREY, INK, look
 
 
 def schemes_compared(summary: pd.DataFrame) -> Figure:
@@ -25,7 +25,7 @@ def schemes_compared(summary: pd.DataFrame) -> Figure:
         ax.grid(axis="x", visible=False)
         canvas.label(ax, title=str(setting))
     axes[0].margins(y=0.1)
-    axes[0].set_ylabel(f"{LABELS['mean_kl']}, with 95% intervals", fontsize=12)
+    axes[0].set_ylabel("Mean KL, with 95% intervals", fontsize=12)
     return figure
 
 

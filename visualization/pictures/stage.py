@@ -53,7 +53,7 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         return left + span * float(probability)
 
     parts = []
-    for shaded, fill in ((scene.true_bin, TRUE_BIN), (scene.decoy, DECOY)):
+    for shaded, fill in ((scene.true_bin, TRUE_BIN), *((k, DECOY) for k in set(scene.decoys))):
         if shaded is not None:
             band = {"x": x(shaded / m), "width": span / m, "y": 20, "height": height - 20}
             parts.append(tag("rect", fill=fill, **band))
@@ -62,9 +62,9 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         ticks = "".join(f"M{x(k / m):.1f} {axis}v4" for k in range(m + 1))
         parts.append(tag("path", d=ticks, stroke=INK))
     parts += vote_marks(scene, left, span / m, axis, beside_network)
-    if scene.decoy is not None:  # beside its bin, since the votes pile up in it
-        on_the_right = scene.decoy < m / 2
-        edge, words = x((scene.decoy + on_the_right) / m), "← decoy" if on_the_right else "decoy →"
+    for decoy in scene.decoys[:1]:  # beside its bin, since the votes pile up in it
+        on_the_right = decoy < m / 2
+        edge, words = x((decoy + on_the_right) / m), "← decoy" if on_the_right else "decoy →"
         parts.append(text(edge, 36, words, "start" if on_the_right else "end", fill="#5b21b6"))
     labels = m if m <= 6 else 5 if narrow else 10
     for k in range(labels + 1):
@@ -125,8 +125,6 @@ def _in_words(scene: Scene, decimals: int) -> str:
     sentences = [votes_in_words(scene)]
     if scene.truth is not None:
         sentences.append(f"The truth is {scene.truth:.{max(decimals, 1)}%}.")
-    if scene.decoy is not None:
-        sentences.append(f"The evidence points to a decoy, {bin_name(scene.decoy, scene.n_bins)}.")
     for scheme, pool in scene.pools.items():
         ends = _ends(pool, scene.truth, decimals).replace(" ✓", ", a hit").replace(" ✗", ", a miss")
         margin = f", with a margin of {points(pool.margin)}" if pool.margin else ""
@@ -210,7 +208,10 @@ def ballot_picture(scene: Scene, names: Sequence[str]) -> str:
     counts = np.bincount(scene.votes, minlength=scene.n_bins)
     words = [f"{count:,} for {name}." for name, count in zip(names, counts, strict=True)]
     parts = []
-    for k, label, fill in ((scene.true_bin, "truth", TRUE_BIN), (scene.decoy, "decoy", DECOY)):
+    for k, label, fill in (
+        (scene.true_bin, "truth", TRUE_BIN),
+        *((k, "decoy", DECOY) for k in set(scene.decoys)),
+    ):
         if k is not None:
             parts.append(tag("rect", x=k * width, width=width, height=height, fill=fill))
             parts.append(text((k + 0.5) * width, 17, label, font_weight="bold"))

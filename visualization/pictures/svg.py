@@ -30,7 +30,7 @@ class Scene(NamedTuple):
     true_bin: int | None
     pools: dict[str, Pool]  # by scheme
     zealots: frozenset[int] = frozenset()  # their places in the arrays
-    decoy: int | None = None  # the wrong bin that misleading evidence points to
+    decoys: tuple[int, ...] = ()  # the wrong bin of each source that misleads
 
 
 def tag(name: str, content: str = "", /, **attributes: Any) -> str:
