@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 PACKAGES = ("elicit-weigh", "mesa", "numpy", "scipy", "pandas", "networkx")
 SETS_THE_NUMBERS = ("elicit-weigh", "numpy", "networkx")
+PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("presets/*.toml"))}
 
 
 @contextmanager

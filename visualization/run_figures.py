@@ -13,9 +13,9 @@ from elicit_weigh.model.results.opinion import SHARES
 from elicit_weigh.model.results.tables import OF_EXPERTS
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
-    INTERVALS,
     TITLES,
     draw_score,
+    key_to,
     key_to_infinities,
     leading_scores,
 )
@@ -97,5 +97,5 @@ def kl_by_round(summary: pd.DataFrame) -> Figure:
     experts.legend(fontsize=11)
     canvas.number_axis(experts, rounds["round"])
     canvas.label(experts, "Round of talk", "Share", "The experts")
-    canvas.legend(figure, pools, f"{INTERVALS}\n{key_to_infinities(summary)}")
+    canvas.legend(figure, pools, key_to(summary, scores))
     return figure

@@ -18,7 +18,7 @@ from elicit_weigh.runs.commands.options import (
     questions_option,
     seed_option,
 )
-from elicit_weigh.runs.output import manifest, new_folder
+from elicit_weigh.runs.output import PRESETS, manifest, new_folder
 
 
 @click.command()
@@ -89,13 +89,18 @@ def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
         run_guarantee(parameters, target, seed, folder)
 
 
-@click.command()
+@click.command(epilog=f"The presets are {', '.join(PRESETS)}.")
 @click.argument("plan", metavar="FILE|PRESET")
 @click.option("--out", type=Path, metavar="FOLDER", help="[default: under results/]")
 @count_option("--jobs", 1, "Processes to work at once.")
 @click.option("--engine", type=click.Choice(["simulate", "mesa"]), default="simulate")
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 @click.option("--steps", is_flag=True, help="Save every step's row too.")
+@click.option("--score", metavar="COLUMN", help="The score to print and draw, such as hit_rate.")
+@click.option("--schemes", metavar="A,B", help="Print and draw only these schemes.")
+@click.option(
+    "--format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="Of figures."
+)
 @count_option("--panels", None, "Instead of the file's.")
 @count_option("--questions", None, "Instead of the file's.")
 @count_option("--seed", None, "Instead of the file's.")
@@ -111,16 +116,16 @@ def sweep(
 ) -> None:
     """Run a grid of settings. Run it again to carry on after a stop.
 
-    FILE is a TOML file or an earlier sweep's manifest.json. The presets are panel_size,
-    competency_spread, bins, topology_conformity, rules_errors, extremised, misleading, zealots,
-    open_mindedness, reputation and agreement.
+    FILE is a TOML file or an earlier sweep's manifest.json. Run it again with another --score,
+    --schemes or --format to see the same results in another way.
     """
     from elicit_weigh.runs.sweep.plan import read_plan
     from elicit_weigh.runs.sweep.runner import run_sweep
 
     jobs = check_whole("jobs", jobs, 1, 256)
+    shown = [flags.pop(name) for name in ("score", "schemes", "format")]
     checked = read_plan(plan, plugins, given(flags | {"steps": flags["steps"] or None}))
     out = out or Path("results") / f"sweep-{Path(plan).stem}"
-    if failures := run_sweep(checked, out, engine, jobs, scheduler):
+    if failures := run_sweep(checked, out, checked.view(*shown), engine, jobs, scheduler):
         total = len(checked.settings)
         raise OSError(f"{failures} of {total} settings failed; the others are in {out}")

@@ -5,16 +5,19 @@ import json
 import shlex
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from elicit_weigh.model.aggregation.weights import SCHEMES
-from elicit_weigh.model.checks import as_text, respelt
+from elicit_weigh.model.checks import as_text, check_whole, respelt
 from elicit_weigh.model.results.summary import summarise
 from elicit_weigh.runs.output import FORMAT_VERSION, checksum, other_versions
 from elicit_weigh.runs.sweep import store
+from elicit_weigh.runs.sweep.analysis import Study
 
 FIELDS = {
     "format_version": int,
@@ -26,11 +29,23 @@ FIELDS = {
 }
 
 
-class Sweep(NamedTuple):
+@dataclass
+class Sweep:
+    folder: Path
     manifest: dict[str, Any]
     summary: pd.DataFrame
     panels: pd.DataFrame
     steps: pd.DataFrame | None
+    contrasts: pd.DataFrame | None = None
+
+    def figure(
+        self, score: str | None = None, schemes: Sequence[str] = (), number: int = 1
+    ) -> Figure:
+        """The sweep's Matplotlib figure, to restyle. `number` picks one of several slices."""
+        plan = self.manifest["configuration"], self.manifest["swept"]
+        figures = Study(self.folder, *plan, self.summary, self.contrasts).figures(score, schemes)
+        drawn = [figure for _, figure in figures]
+        return drawn[check_whole("number", number, 1, len(drawn)) - 1]
 
 
 def load_sweep(folder: str | Path, *, unfinished: bool = False) -> Sweep:
@@ -45,8 +60,13 @@ def load_sweep(folder: str | Path, *, unfinished: bool = False) -> Sweep:
             cure = "run its command again, or load what is saved with unfinished=True"
             raise ValueError(f"the sweep in {folder} is not finished: {cure}")
         return _saved_so_far(folder, manifest)
-    steps = _table(folder / "steps.csv") if manifest["configuration"].get("steps") else None
-    return Sweep(manifest, _table(folder / "summary.csv"), _table(folder / "panels.csv"), steps)
+    made = {"steps": "steps", "contrasts": "baseline"}  # only if the configuration asks
+    optional = [
+        _table(folder / f"{name}.csv") if manifest["configuration"].get(key) else None
+        for name, key in made.items()
+    ]
+    summary, panels = _table(folder / "summary.csv"), _table(folder / "panels.csv")
+    return Sweep(folder, manifest, summary, panels, *optional)
 
 
 def _table(path: Path) -> pd.DataFrame:
@@ -65,7 +85,7 @@ def _saved_so_far(folder: Path, manifest: dict[str, Any]) -> Sweep:
     if not tables:
         raise ValueError(f"the sweep in {folder} has saved nothing yet: run its command again")
     summary = summarise(tables["panels"], ["setting", *manifest["swept"]])
-    return Sweep(manifest, summary, tables["panels"], tables.get("steps"))
+    return Sweep(folder, manifest, summary, tables["panels"], tables.get("steps"))
 
 
 def _first_columns(manifest: dict[str, Any]) -> dict[str, list[str]]:

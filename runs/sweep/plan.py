@@ -3,29 +3,41 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from elicit_weigh.model.checks import check_choice, check_whole, refusal, suggestion
+from elicit_weigh.model.checks import check_choice, check_name, check_whole, refusal, suggestion
 from elicit_weigh.model.declarations import CHOICES, fields
 from elicit_weigh.model.parameters import Parameters
+from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.reading.networks import read_network
 from elicit_weigh.model.reading.source import find_source
 from elicit_weigh.model.reading.tables import load
 from elicit_weigh.model.reading.toml import read_toml
+from elicit_weigh.model.results.summary import score_names
+from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS
 from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.grid import cell, expand
-from elicit_weigh.runs.output import checksum
+from elicit_weigh.runs.output import PRESETS, checksum
 from elicit_weigh.runs.sweep import loading
 
-PRESETS = Path(__file__).parent.parent / "presets"
 DEFAULTS: dict[str, Any] = {
     "seed": None,
     "panels": 20,
     "questions": 1000,
     "steps": False,
+    "score": None,
     "parameters": None,
+    "baseline": {},
 }
+
+
+class View(NamedTuple):
+    """What to show of a sweep. It changes no number."""
+
+    score: str | None = None
+    schemes: tuple[str, ...] = ()  # none, for all
+    format: str = "png"
 
 
 @dataclass
@@ -39,10 +51,25 @@ class Plan:
         parameters = self.settings[setting]
         return {"setting": setting} | {name: cell(getattr(parameters, name)) for name in self.swept}
 
+    def measured(self) -> tuple[list[str], bool, bool]:
+        """The schemes of all settings, whether any has margins, and whether any has talk."""
+        schemes = dict.fromkeys(scheme for setting in self.settings for scheme in setting.schemes)
+        widened = any(setting.coverage for setting in self.settings)
+        return list(schemes), widened, any(setting.talks for setting in self.settings)
+
+    def view(self, score: str | None, schemes: str | None, format: str) -> View:
+        """Checked before any work, against what the sweep will measure."""
+        run = self.measured()[0]
+        known = [name for name in HEADINGS | OF_EXPERTS if name in score_names(*self.measured())]
+        for name in filter(None, (score, self.configuration["score"])):
+            check_choice("score", name, known)
+        names = (schemes or "").replace(",", " ").split()
+        return View(score, tuple(check_name("--schemes", name, run) for name in names), format)
+
     def describe(self) -> str:
         panels, questions, seed = (self.configuration[k] for k in ("panels", "questions", "seed"))
-        sizes = f"{len(self.settings):,} settings × {panels:,} panels × {questions:,} questions"
-        return f"{sizes}, with seed {seed}"
+        sizes = counted(len(self.settings), "setting"), counted(panels, "panel")
+        return f"{' × '.join([*sizes, counted(questions, 'question')])}, with seed {seed}"
 
     def fingerprints(self) -> dict[str, str]:
         return {name: checksum(content) for name, content in self.inputs.items()}
@@ -71,7 +98,9 @@ def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -
     inputs: dict[str, bytes] = {}
     for plugin in plugins:
         _keep_copy(plugin, inputs)
+    places = _baseline_places(configuration["baseline"], parameters)
     graphs = _read_networks(parameters, path.parent, inputs)
+    configuration["baseline"] = {name: parameters[name][place] for name, place in places.items()}
     swept, grid = expand(parameters)
     for name in swept:
         if len({str(value) for value in parameters[name]}) < len(parameters[name]):
@@ -89,11 +118,10 @@ def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -
 
 
 def _locate(source: str) -> Path:
-    presets = {path.stem: path for path in sorted(PRESETS.glob("*.toml"))}
-    path = Path(source) if Path(source).is_file() else presets.get(source.replace("-", "_"))
+    path = Path(source) if Path(source).is_file() else PRESETS.get(source.replace("-", "_"))
     if path is None:
-        allowed = f"an existing file or one of {', '.join(presets)}"
-        raise ValueError(refusal("the sweep", allowed, source) + suggestion(source, presets))
+        allowed = f"an existing file or one of {', '.join(PRESETS)}"
+        raise ValueError(refusal("the sweep", allowed, source) + suggestion(source, PRESETS))
     return path
 
 
@@ -101,6 +129,23 @@ def _parse(path: Path, plugins: Sequence[Path]) -> dict[str, Any]:
     if path.suffix.lower() != ".json":
         return read_toml(load(path))
     return loading.configuration_to_repeat(path, plugins)
+
+
+def _baseline_places(baseline: Any, parameters: dict[str, Any]) -> dict[str, int]:
+    """Where each of the baseline's values stands in its parameter's list."""
+    if not isinstance(baseline, dict):
+        raise ValueError("baseline must be a table headed [baseline], after [parameters]")
+    swept, places = expand(parameters)[0], {}
+    for name, value in baseline.items():
+        if name not in swept:
+            raise ValueError(f"[baseline] names {name}, so list its values under [parameters]")
+        if value not in parameters[name]:
+            raise ValueError(
+                refusal(f"{name} under [baseline]", f"one of {parameters[name]}", value)
+            )
+        if len(parameters[name]) > 1:
+            places[name] = parameters[name].index(value)
+    return places
 
 
 def _check_setting(setting: dict[str, Any], graph: Any) -> Parameters:

@@ -1,39 +1,42 @@
 """A sweep's verdict, and its scores in one table."""
 
 from collections import Counter
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from elicit_weigh.agents.arrays import TIE
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.model.results.tables import HEADINGS, cells, error_measure, meanings
+from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS, cells, meanings
 from elicit_weigh.model.results.verdicts import Contest
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.runs.sweep.plan import Plan
+from elicit_weigh.runs.sweep.analysis import Study
+from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.visualization.figures.canvas import shorten
+from elicit_weigh.visualization.figures.sweep import describe
 
-MOST_ROWS, MOST_COLUMNS, MOST_CAUTIONS = 20, 9, 3
+MOST_ROWS, MOST_COLUMNS, MOST_NOTES = 20, 9, 4
 MOST_SETTINGS, MOST_SCORES = 100, 50_000  # to judge, so that time and memory stay flat
 
 
-def report(summary: pd.DataFrame, plan: Plan, out: Path) -> None:
-    panels = pd.read_csv(out / "panels.csv", nrows=MOST_SCORES)
+def report(study: Study, plan: Plan, view: View) -> None:
+    summary = study.summary
+    panels = pd.read_csv(study.folder / "panels.csv", nrows=MOST_SCORES)
     panels = panels[panels["setting"].isin(panels["setting"].unique()[:MOST_SETTINGS])]
     judged = "shared_kl" in panels  # a folder from before 0.3.0 lacks it
-    if judged and len(plan.settings) == 1:
+    if judged and len(plan.settings) == 1 and not view.score:
         terminal.show_scores(panels)
     else:
-        if judged and summary.duplicated("setting").any():
+        if judged and panels.duplicated(["setting", "panel"]).any():
             terminal.say(_winners(panels))
-        _show_grid(summary, plan.swept)
+        _show_grid(study, view)
     if judged and len(panels) < summary["panels"].sum():
-        terminal.say(f"The verdict goes by the first {len(panels):,} rows of panels.csv.")
+        terminal.say(f"Any verdict goes by the first {len(panels):,} rows of panels.csv.")
     terminal.say(f"That is {plan.describe()}.")
-    for caution in list(dict.fromkeys(c for s in plan.settings for c in cautions(s)))[
-        :MOST_CAUTIONS
-    ]:
-        terminal.say(caution)
+    notes = dict.fromkeys([*study.idle_values(), *(c for s in plan.settings for c in cautions(s))])
+    for note in list(notes)[:MOST_NOTES]:
+        terminal.say(note)
 
 
 def _winners(panels: pd.DataFrame) -> str:
@@ -45,17 +48,41 @@ def _winners(panels: pd.DataFrame) -> str:
     return f"Of {total} settings, {listed(parts, most=9)}."
 
 
-def _show_grid(summary: pd.DataFrame, swept: list[str]) -> None:
+def _show_grid(study: Study, view: View) -> None:
     """One score, with a column for each value of the parameter that has the most that fit."""
-    score = "mean_kl" if error_measure(summary) == "mean_kl" else "hit_rate"
-    keys = [name for name in swept if name != "schemes"] + ["scheme"]
-    shown = summary[keys].astype(str).assign(cell=cells(summary, score))
+    score = study.leading_score(view.score)
+    rows = study.with_contrast(score)
+    rows = rows[rows["scheme"].isin(view.schemes or rows["scheme"])]
+    keys = [name for name in study.swept if name != "schemes"] + ["scheme"]
+    shown = rows[keys].astype(str).assign(cell=cells(rows, score))
+    title = (HEADINGS | OF_EXPERTS)[score]
+    if study.baseline:
+        shown["cell"] += _contrasts(rows, score)
+        title += f" (and its difference from {describe(study.baseline)}, with * if that is clear)"
+    if score in OF_EXPERTS:
+        shown["scheme"] = "any"
+
     sizes = shown[keys].nunique()
     across = str(sizes.where(sizes <= MOST_COLUMNS, 0).idxmax())
-    down = [name for name in keys if name != across] or [across]
-    table = shown.pivot_table("cell", down, across, "first", fill_value="–", sort=False)
-    terminal.say(f"{HEADINGS[score]}, with a column for each value of {across}:")
-    terminal.show(table.head(MOST_ROWS).reset_index().map(shorten).rename(columns=shorten))
-    if len(table) > MOST_ROWS:
-        terminal.say(f"That is {MOST_ROWS} of {len(table):,} rows; summary.csv has them all.")
-    terminal.say(meanings([score]))
+    down = [name for name in keys if name != across and sizes[name] > 1] or ["scheme"]
+    table = shown.pivot_table(
+        "cell", down, shown[across].rename("across"), "first", "–", sort=False
+    )
+    table = table.head(MOST_ROWS).rename(index=shorten, columns=shorten).reset_index()
+    columns = "scheme" if across == "scheme" else f"value of {across}"
+    terminal.say(f"{title}, with a column for each {columns}:")
+    terminal.show(table)
+    if (count := len(shown[down].drop_duplicates())) > MOST_ROWS:
+        terminal.say(f"Those are {MOST_ROWS} of {count:,} rows; summary.csv has them all.")
+    if meaning := meanings([score]):
+        terminal.say(meaning)
+
+
+def _contrasts(rows: pd.DataFrame, score: str) -> list[str]:
+    """Shares and distances differ by percentage points."""
+    scale, form = {"mean_kl": (1, "+.4f"), "camps": (1, "+.1f")}.get(score, (100, "+.1f"))
+    gaps = rows.filter(like="_contrast").to_numpy()
+    return [
+        "" if np.isnan(gap) else f" ({scale * gap:{form}}{'*' if low > TIE or high < -TIE else ''})"
+        for gap, low, high in gaps
+    ]

@@ -1,29 +1,27 @@
 """Writing a finished sweep's tables and figures."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from elicit_weigh.model.history import column_names
 from elicit_weigh.model.results.summary import score_names, summarise
 from elicit_weigh.runs.sweep import store
-from elicit_weigh.runs.sweep.plan import Plan
-from elicit_weigh.visualization.figures.sweep import of_uniform, sweep_figures
-
-PANEL = ["setting", "panel"]
-ROWS_AT_ONCE = 20_000
+from elicit_weigh.runs.sweep.analysis import Study, read_panels
+from elicit_weigh.runs.sweep.plan import Plan, View
+from elicit_weigh.runs.sweep.report import report
+from elicit_weigh.visualization.figures.canvas import save_figure
 
 
 def tables(plan: Plan) -> dict[str, list[str]]:
     """The tables that the work fills, with their columns."""
-    settings = plan.settings
-    schemes = list(dict.fromkeys(scheme for setting in settings for scheme in setting.schemes))
-    widened, talks = any(s.coverage for s in settings), any(s.talks for s in settings)
-    scores = score_names(schemes, widened, talks)
+    scores = score_names(*plan.measured())
     columns = {"panels": ["setting", *plan.swept, "panel", "seed", "scheme", *scores]}
     if plan.configuration["steps"]:
-        columns["steps"] = ["setting", "panel", "step", *column_names(schemes, widened, talks)]
+        columns["steps"] = ["setting", "panel", "step", *column_names(*plan.measured())]
     return columns
 
 
@@ -35,41 +33,25 @@ def write_tables(plan: Plan, progress: store.Progress, failed: Collection[int], 
             file.writelines(progress.rows(name, failed))
 
 
-def write_summary(plan: Plan, out: Path, *, keep: bool) -> pd.DataFrame:
-    """Make summary.csv and the figures from panels.csv; with `keep`, only those that are lost."""
+def present(plan: Plan, out: Path, view: View, *, keep: bool) -> None:
+    """From panels.csv, write the other tables and the figures, and print the result.
+
+    With `keep`, only what is missing is written.
+    """
+
+    def write(name: str, save: Callable[[Path], Any]) -> None:
+        if not (keep and (out / name).exists()):
+            with store.replacing(out / name) as draft:
+                save(draft)
+
     labels = pd.DataFrame(map(plan.labels, range(len(plan.settings))))
     summary = labels.merge(summarise(read_panels(out), ["setting"]), on="setting")
-    if not (keep and (out / "summary.csv").exists()):
-        with store.replacing(out / "summary.csv") as draft:
-            summary.to_csv(draft, index=False)
-    for name, figure in sweep_figures(summary.merge(_hit_differences(out)), plan.swept):
-        if not (keep and (out / f"{name}.png").exists()):
-            with store.replacing(out / f"{name}.png") as draft:
-                figure.savefig(draft)
-    return summary
-
-
-def read_panels(out: Path) -> Iterator[pd.DataFrame]:
-    """panels.csv in parts, none of which splits a panel's schemes."""
-    held = None
-    with pd.read_csv(out / "panels.csv", chunksize=ROWS_AT_ONCE) as parts:
-        for part in parts:
-            rows = pd.concat([held, part])
-            last = (rows[PANEL] == rows[PANEL].iloc[-1]).all(axis="columns")
-            held = rows[last]
-            if not last.all():
-                yield rows[~last]
-    if held is not None:
-        yield held
-
-
-def _hit_differences(out: Path) -> pd.DataFrame:
-    """Each scheme's hit rate less uniform's on the same panels, with its interval."""
-    parts = (
-        part[[*PANEL, "scheme"]].assign(
-            hit_rate=part["hit_rate"] - of_uniform(part, "hit_rate", PANEL)
-        )
-        for part in read_panels(out)
-    )
-    differences = summarise(parts, ["setting"])
-    return differences.rename(columns=lambda name: name.replace("hit_rate", "hit_difference"))
+    study = Study(out, plan.configuration, plan.swept, summary)
+    write("summary.csv", partial(summary.to_csv, index=False))
+    if study.baseline:
+        study.contrasts = study.contrast()
+        write("contrasts.csv", partial(study.contrasts.to_csv, index=False))
+    for name, figure in study.figures(view.score, view.schemes):
+        name = "_".join(filter(None, [name, view.score, *view.schemes]))
+        write(f"{name}.{view.format}", partial(save_figure, figure))
+    report(study, plan, view)

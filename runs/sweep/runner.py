@@ -13,14 +13,15 @@ from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.output import announce, holds_something, manifest, other_versions
 from elicit_weigh.runs.sweep import loading, results, store
-from elicit_weigh.runs.sweep.plan import Plan
-from elicit_weigh.runs.sweep.report import report
+from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.runs.sweep.work import Work, pieces
 from elicit_weigh.runs.workers import run_tasks
 from elicit_weigh.visualization.figures.sweep import describe
 
 
-def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None) -> int:
+def run_sweep(
+    plan: Plan, out: Path, view: View, engine: str, jobs: int, scheduler: str | None
+) -> int:
     """Return the number of settings that failed."""
     _earlier_run(plan, out)  # before locking, which would touch a stranger's folder
     with store.locked(out):
@@ -31,7 +32,7 @@ def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | No
             print(f"This sweep is complete already, in {out}.")
             loading.note_versions(earlier, out)
             _copy_inputs(plan, out)
-            report(results.write_summary(plan, out, keep=True), plan, out)
+            results.present(plan, out, view, keep=True)
         else:
             if earlier and (others := other_versions(earlier["versions"])):
                 raise ValueError(
@@ -39,6 +40,8 @@ def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | No
                     "mix: finish it with that version, or change --out to start afresh"
                 )
             failures = _finish(plan, out, engine, jobs, scheduler)
+            if len(failures) < len(plan.settings):
+                results.present(plan, out, view, keep=False)
     for setting, error in sorted(failures.items()):
         print(f"Failed: {describe(plan.labels(setting))}: {error}", file=sys.stderr)
     announce(out)
@@ -46,10 +49,9 @@ def run_sweep(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | No
 
 
 def _finish(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None) -> dict[int, str]:
-    """Do the work that is not saved yet and write the results. Return each failure's cause."""
+    """Do the work that is not saved yet and write its tables. Return each failure's cause."""
     _write_manifest(plan, out, "running", {})
     _copy_inputs(plan, out)
-    summary = None
     seed, questions = plan.configuration["seed"], plan.configuration["questions"]
     columns = results.tables(plan)
     work = Work(seed, questions, engine, columns["panels"], columns.get("steps", []))
@@ -58,15 +60,12 @@ def _finish(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None
             failures = _do_missing(plan, work, progress, jobs, scheduler)
             if len(failures) < len(plan.settings):
                 results.write_tables(plan, progress, failures, out)
-                summary = results.write_summary(plan, out, keep=False)
     except (KeyboardInterrupt, OSError):
         print("Finished work is saved: the same command carries on.", file=sys.stderr)
         raise
     _write_manifest(plan, out, "failed" if failures else "complete", failures)
     if not failures:
         (out / store.PROGRESS).unlink()
-    if summary is not None:
-        report(summary, plan, out)
     return failures
 
 
@@ -100,12 +99,12 @@ def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
         return {}
     earlier = loading.read_folder(out)
     # A parameter that is newer than the folder had its default there.
-    had = earlier["configuration"].copy()
+    had = {"baseline": {}} | earlier["configuration"]
     had["parameters"] = Parameters().plain() | had["parameters"]
     wanted = json.loads(json.dumps(plan.configuration))
     if wanted["seed"] is None:
         wanted["seed"] = earlier["seed"]
-    differences = [key for key, value in wanted.items() if had.get(key) != value]
+    differences = [key for key, value in wanted.items() if had.get(key) != value and key != "score"]
     # The order of the swept names numbers the settings, and a later plugin overrides an earlier.
     if not differences and earlier["swept"] != plan.swept:
         differences.append("order of parameters")

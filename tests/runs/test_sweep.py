@@ -10,7 +10,7 @@ from conftest import ROOT
 from elicit_weigh.model import simulate
 from elicit_weigh.model.results.summary import summarise
 from elicit_weigh.runs import load_sweep
-from elicit_weigh.runs.sweep.plan import PRESETS
+from elicit_weigh.runs.output import PRESETS
 
 PLAN = """seed = 3
 panels = 4
@@ -38,7 +38,8 @@ def contents(folder):
 
 def test_the_tables_hold_the_models_numbers(sweep):
     assert sweep(PLAN, "out", "--steps").returncode == 0
-    manifest, summary, panels, steps = load_sweep("out")
+    done = load_sweep("out")
+    manifest, summary, panels, steps = done.manifest, done.summary, done.panels, done.steps
     assert (manifest["format_version"], manifest["seed"], manifest["status"]) == (1, 3, "complete")
     assert (len(summary), len(panels), len(steps)) == (8, 32, 2 * 4 * (10 + 60))
     last = panels.iloc[-1]
@@ -74,7 +75,7 @@ def test_a_summary_in_parts_equals_the_whole():
     pd.testing.assert_frame_equal(summarise(parts), summarise(panels))
 
 
-@pytest.mark.parametrize("preset", [path.stem for path in PRESETS.glob("*.toml")])
+@pytest.mark.parametrize("preset", PRESETS)
 def test_presets(command, preset):
     assert preset in command("sweep", "--help").stdout
     assert command("sweep", preset, "--panels", 2, "--questions", 3).returncode == 0

@@ -164,7 +164,8 @@ def test_an_old_stopped_folder_opens_and_is_not_mixed_with_new_numbers(old, comm
     assert (done.returncode, "begun with elicit-weigh 0.1.0" in done.stderr) == (2, True)
     with pytest.raises(ValueError, match="unfinished=True"):
         load_sweep("first")
-    _, summary, panels, steps = load_sweep("first", unfinished=True)
+    saved = load_sweep("first", unfinished=True)
+    summary, panels, steps = saved.summary, saved.panels, saved.steps
     assert summary["network"].tolist() == ["inputs/ties.csv"] * 2
     last = steps.iloc[-1]
     assert last["mean_kl_squared"] == pytest.approx(panels["mean_kl"].iloc[-1])

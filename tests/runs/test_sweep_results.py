@@ -9,7 +9,7 @@ import pytest
 from elicit_weigh.model import simulate
 from elicit_weigh.model.phrases import percent
 from elicit_weigh.runs import load_sweep
-from elicit_weigh.runs.sweep import results
+from elicit_weigh.runs.sweep import analysis
 from elicit_weigh.visualization.figures.paper import lines_by_panel, schemes_compared
 from elicit_weigh.visualization.figures.sweep import sweep_figures
 from elicit_weigh.visualization.run_figures import kl_by_step
@@ -50,12 +50,12 @@ def test_a_sweep_prints_its_result_and_draws_the_paired_difference(sweep):
 
 
 def test_on_two_bins_hits_lead_and_no_flattering_mean_is_drawn(sweep, monkeypatch):
-    monkeypatch.setattr(results, "ROWS_AT_ONCE", 7)  # parts that would split a panel's schemes
+    monkeypatch.setattr(analysis, "ROWS_AT_ONCE", 7)  # parts that would split a panel's schemes
     words, figure = sweep(
         'n_bins = 2\nmean_competency = 0.6\nrule = ["linear", "plurality"]\nn_experts = [1, 3, 31]'
     )
     assert all(percent(rate) in words for rate in load_sweep("out").summary["hit_rate"])
-    hits, _, gains, kl, _ = np.reshape(figure.axes, (5, 2))
+    hits, gains, _, kl = np.reshape(figure.axes, (4, 2))
     assert hits[0].get_ylabel().startswith("Hit rate")
     assert np.isnan(drawn(kl[0], "uniform")).tolist() == [True, True, False]
     assert np.isnan(drawn(kl[1], "uniform")).all()
@@ -72,7 +72,7 @@ def test_one_setting_gets_a_verdict(sweep):
 def made_up(**grid):
     summary = pd.MultiIndex.from_product(grid.values(), names=list(grid)).to_frame(index=False)
     scores = ["mean_kl", "hit_rate", "mean_distance", "kl_difference", "hit_difference"]
-    columns = dict.fromkeys([*scores, "mean_kl_high"], 0.25)
+    columns = dict.fromkeys([*scores, "larger_infinite_share", "mean_kl_high"], 0.25)
     return summary.assign(setting=summary.index, scheme="uniform", infinite_share=0.0, **columns)
 
 
@@ -89,7 +89,7 @@ def test_a_trace_of_infinities_is_marked_on_its_point():
 @pytest.mark.parametrize(("values", "name"), [(8, "lines"), (9, "heat_map")])
 def test_a_heat_map_only_replaces_lines_that_would_not_fit(values, name):
     summary = made_up(n_experts=range(1, 10), degree=range(values))
-    assert list(dict(sweep_figures(summary, ["n_experts", "degree"]))) == [name]
+    assert list(dict(sweep_figures(summary, ["n_experts", "degree"], "mean_kl"))) == [name]
 
 
 def test_a_jury_that_is_mostly_wrong_is_not_drawn_as_perfect():
@@ -124,4 +124,4 @@ def test_the_zealots_preset_never_crowns_uniform_weights(command):
 def test_a_hull_is_drawn_and_printed_with_its_width(sweep):
     words, figure = sweep('rule = "hull"\nn_experts = [2, 300]')
     assert "100% (20.0 bins wide)" in words
-    assert drawn(figure.axes[1], "uniform")[-1] == pytest.approx(20)
+    assert drawn(figure.axes[2], "uniform")[-1] == pytest.approx(20)

@@ -1,10 +1,12 @@
 """The parts that every Matplotlib figure is made of."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -24,6 +26,12 @@ def slide(title: str, rows: int = 1, columns: int = 1, **options: Any) -> tuple[
         ax.set_axisbelow(True)
         ax.tick_params(labelsize=11)
     return figure, axes
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """In SVG and PDF, text stays text."""
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+        figure.savefig(path)
 
 
 def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:

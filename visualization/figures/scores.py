@@ -5,7 +5,7 @@ trace the mean would flatter, so it is not drawn, and hit rate and distance lead
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.phrases import TRACE
-from elicit_weigh.model.results.tables import error_measure, is_wide
+from elicit_weigh.model.results.tables import OF_EXPERTS, error_measure, is_wide
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.style import Look, look
 
@@ -28,10 +28,17 @@ TITLES = {
     "pool_width": "Width of the pool in bins\n(a wider one hits more easily)",
     "covered_rate": "Covered\n(with the margin)",
     "mean_width": "Width with the margin\n(narrower is better)",
-    "camps": "Camps",
-}
-PERCENTAGES = ("hit_rate", "hit_difference", "infinite_share", "covered_rate", "mean_width")
+} | OF_EXPERTS
 INTERVALS = "Means with 95% intervals across panels."
+
+
+def is_gap(score: str) -> bool:
+    return score.endswith(("_difference", "_contrast"))
+
+
+def is_share(score: str) -> bool:
+    """Whether it is drawn in percent, as distances are too."""
+    return not score.startswith(("mean_kl", "kl_", "camps", "pool_width"))
 
 
 def leading_scores(summary: pd.DataFrame) -> list[str]:
@@ -46,7 +53,8 @@ def leading_scores(summary: pd.DataFrame) -> list[str]:
 
 def share_left_out(summary: pd.DataFrame, score: str) -> pd.Series:
     """The share of infinite values that each row's score leaves out."""
-    column = {"mean_kl": "infinite_share", "kl_difference": "larger_infinite_share"}.get(score)
+    columns = {"kl_difference": "larger_infinite_share", "mean_kl_contrast": "infinite_share"}
+    column = (columns | {"mean_kl": "infinite_share"}).get(score)
     return summary[column] if column else pd.Series(0.0, summary.index)
 
 
@@ -62,10 +70,18 @@ def key_to_infinities(summary: pd.DataFrame) -> str:
     return words + (f" None is drawn beyond {TRACE:.0%} infinite." if shares.max() > TRACE else "")
 
 
+def key_to(summary: pd.DataFrame, scores: Container[str]) -> str:
+    return INTERVALS + (f"\n{key_to_infinities(summary)}" if "mean_kl" in scores else "")
+
+
+def titled(scores: list[str]) -> dict[str, str]:
+    return {score: TITLES[score] for score in scores}
+
+
 def score_grid(
-    summary: pd.DataFrame, x: str, x_label: str, column: str, scores: Sequence[str], title: str
+    summary: pd.DataFrame, x: str, x_label: str, column: str, scores: Mapping[str, str], title: str
 ) -> Figure:
-    """A row of axes for each score, and a column for each value in `column`."""
+    """A row of axes for each score, by its title, and a column for each value in `column`."""
     groups = summary.groupby(column, sort=False)
     size = max(10, 1 + 2.1 * len(groups)), max(5.625, 1.8 + 2.3 * len(scores))
     sharey = "row" if len(scores) > 1 else False
@@ -77,12 +93,11 @@ def score_grid(
             canvas.label(
                 ax,
                 x_label if ax is stack[-1] else "",
-                TITLES[score] if place == 0 else "",
+                scores[score] if place == 0 else "",
                 str(name) if ax is stack[0] else "",
             )
             ax.tick_params(labelbottom=ax is stack[-1])
-    key = f"\n{key_to_infinities(summary)}" if {"mean_kl", "hit_rate"} & set(scores) else ""
-    canvas.legend(figure, axes, INTERVALS + key)
+    canvas.legend(figure, axes, key_to(summary, scores))
     return figure
 
 
@@ -104,8 +119,8 @@ def draw_score(
         style["markersize"] = 6 if len(rows) <= 25 else 4
         left_out = share_left_out(rows, score)
         values = rows.reindex(columns=[score, f"{score}_low", f"{score}_high"])
-        if "difference" not in score:  # with few panels, an interval can pass what is possible
-            values = values.clip(0, 1 if score in PERCENTAGES else None)
+        if not is_gap(score):  # with few panels, an interval can pass what is possible
+            values = values.clip(0, 1 if is_share(score) else None)
         mean, low, high = values.mask(left_out > TRACE, axis=0).to_numpy(float).T
         if numeric:
             at = rows[x]
@@ -116,7 +131,9 @@ def draw_score(
             margins = mean - low, high - mean
             ax.errorbar(at, mean, margins, linestyle="none", label=str(group), **style)
         ax.plot(at[left_out > 0], mean[left_out > 0], ls="none", mfc="white", zorder=3, **style)
-    if score in PERCENTAGES:
+    if is_gap(score):
+        ax.axhline(0, color="grey", linewidth=0.8, zorder=0)
+    if is_share(score):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     if numeric:
         canvas.number_axis(ax, summary[x])

@@ -13,13 +13,14 @@ from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.declarations import fields
 from elicit_weigh.model.phrases import TRACE
-from elicit_weigh.model.results.tables import is_wide
+from elicit_weigh.model.results.tables import OF_EXPERTS, is_wide
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
-    INTERVALS,
-    PERCENTAGES,
     TITLES,
     draw_score,
+    is_gap,
+    is_share,
+    key_to,
     key_to_infinities,
     leading_scores,
     score_grid,
@@ -41,17 +42,20 @@ def of_uniform(rows: pd.DataFrame, score: str, by: list[str]) -> pd.Series:
     return uniform.groupby([rows[name] for name in by]).transform("max")
 
 
-def sweep_figures(summary: pd.DataFrame, swept: list[str]) -> Iterator[tuple[str, Figure]]:
+def sweep_figures(
+    summary: pd.DataFrame, swept: list[str], leading: str, baseline: str = ""
+) -> Iterator[tuple[str, Figure]]:
     """One figure for up to two parameters, and one per slice of the grid for more."""
-    uniforms = of_uniform(summary, "infinite_share", ["setting"])
-    summary = summary.assign(larger_infinite_share=np.maximum(summary["infinite_share"], uniforms))
+    scores = _scores(summary, leading, baseline)
+    if leading in OF_EXPERTS:  # these are the same under every scheme
+        summary = summary.drop_duplicates("setting").assign(scheme="any weights")
     sizes = summary[swept].nunique()
     numeric = summary[swept].select_dtypes("number")
     varied = [name for name in swept if sizes[name] > 1]
     varied.sort(key=lambda name: (name not in numeric, -sizes[name]))
     if len(varied) < 2:
         x = varied[0] if varied else "scheme"
-        yield "lines", _lines(summary, x, "scheme", _name(x))
+        yield "lines", _lines(summary, x, "scheme", scores, _name(x))
         return
     x, y, *others = varied
     slices: Any = summary.groupby(others, sort=False) if others else [((), summary)]
@@ -62,11 +66,11 @@ def sweep_figures(summary: pd.DataFrame, swept: list[str]) -> Iterator[tuple[str
         names = [describe({y: v}) if y in numeric else canvas.shorten(v) for v in rows[y]]
         named = rows.assign(value=names)
         if sizes[y] > MOST_VALUES:
-            yield f"heat_map{suffix}", _heat_maps(rows, x, y, title)
+            yield f"heat_map{suffix}", _heat_maps(rows, x, y, scores, title)
         elif rows["scheme"].nunique() == 1:
-            yield f"lines{suffix}", _lines(named, x, "value", title)
+            yield f"lines{suffix}", _lines(named, x, "value", scores, title)
         else:
-            yield f"lines{suffix}", score_grid(named, x, _name(x), "value", _scores(rows), title)
+            yield f"lines{suffix}", score_grid(named, x, _name(x), "value", scores, title)
 
 
 def _name(column: str) -> str:
@@ -74,23 +78,23 @@ def _name(column: str) -> str:
     return field.title if field and field.title else {"scheme": "Weights"}.get(column, column)
 
 
-def _scores(summary: pd.DataFrame) -> list[str]:
-    """The leading scores, with the paired difference from uniform weights if there is one."""
-    first, *rest = leading_scores(summary)
-    difference = "kl_difference" if first == "mean_kl" else "hit_difference"
-    compared = summary.loc[summary["scheme"] != "uniform", difference].notna().any()
-    scores = [first, *rest[:1], *([difference] if compared else []), *rest[1:]]
-    scores.append("infinite_share" if rest else "hit_rate")
-    if is_wide(summary):
-        scores.append("pool_width")
-    if "mean_width" in summary:
-        scores += ["mean_width", "covered_rate"]
-    if "camps" in summary and summary["camps"].max() > 1:
-        scores.append("camps")
-    return list(dict.fromkeys(scores))
+def _scores(summary: pd.DataFrame, leading: str, baseline: str) -> dict[str, str]:
+    """The scores to draw, with their titles: the leading one, its contrasts, and those it needs."""
+    scores, titles = [leading], dict(TITLES)
+    if baseline:
+        scores.append(f"{leading}_contrast")
+        titles[scores[-1]] = f"The same, less that at\n{baseline}"
+    difference = {"mean_kl": "kl_difference", "hit_rate": "hit_difference"}.get(leading)
+    if difference and summary.loc[summary["scheme"] != "uniform", difference].notna().any():
+        scores.append(difference)
+    scores += ["hit_rate", *leading_scores(summary)] if difference else []
+    scores += ["pool_width"] if difference and is_wide(summary) else []
+    scores += ["mean_width", "covered_rate"] if "mean_width" in summary else []
+    scores += ["camps"] if "camps" in summary and summary["camps"].max() > 1 else []
+    return {score: titles[score] for score in scores}
 
 
-def _lines(summary: pd.DataFrame, x: str, by: str, title: str) -> Figure:
+def _lines(summary: pd.DataFrame, x: str, by: str, scores: dict[str, str], title: str) -> Figure:
     """A pair of axes per score, with a line for each scheme or each value."""
     values = summary[by].unique()
     shades = colormaps["viridis"](np.linspace(0, 0.88, len(values)))
@@ -98,21 +102,20 @@ def _lines(summary: pd.DataFrame, x: str, by: str, title: str) -> Figure:
         value: look(value) if by == "scheme" else Look(tuple(shade), marker, "")
         for value, shade, marker in zip(values, shades, itertools.cycle(MARKERS))
     }
-    scores = _scores(summary)
     rows, height = (1, 5) if len(scores) <= 3 else (2, 8)
     figure, axes = canvas.slide(title, rows, -(-len(scores) // rows), size=(12, height))
     for ax, score in zip(axes, scores, strict=False):
         draw_score(ax, summary, x, score, by, looks.__getitem__)
-        canvas.label(ax, _name(x), title=TITLES[score])
+        canvas.label(ax, _name(x), title=scores[score])
     for spare in axes[len(scores) :]:
         spare.remove()
-    canvas.legend(figure, axes[:1], f"{INTERVALS}\n{key_to_infinities(summary)}", most_columns=5)
+    canvas.legend(figure, axes[:1], key_to(summary, scores), most_columns=5)
     return figure
 
 
-def _heat_maps(summary: pd.DataFrame, x: str, y: str, title: str) -> Figure:
+def _heat_maps(summary: pd.DataFrame, x: str, y: str, scores: dict[str, str], title: str) -> Figure:
     """A row of maps per score, and a column per scheme."""
-    scores, schemes = _scores(summary), summary.groupby("scheme", sort=False)
+    schemes = summary.groupby("scheme", sort=False)
     size = max(8, 2.5 + 2.6 * len(schemes)), 1.5 + 2.5 * len(scores)
     figure, axes = canvas.slide(title, len(scores), len(schemes), size=size)
     across, up = (
@@ -122,7 +125,7 @@ def _heat_maps(summary: pd.DataFrame, x: str, y: str, title: str) -> Figure:
     for score, row in zip(scores, np.reshape(np.array(axes), (len(scores), -1)), strict=True):
         left_out = share_left_out(summary, score)
         shown = summary[score].mask(left_out > TRACE)
-        norm, colours = (CenteredNorm(), "PuOr") if "difference" in score else (Normalize(), None)
+        norm, colours = (CenteredNorm(), "PuOr") if is_gap(score) else (Normalize(), None)
         norm.autoscale(shown.dropna())
         for ax, (scheme, rows) in zip(row, schemes, strict=True):
             places = up.get_indexer(pd.Index(rows[y])), across.get_indexer(pd.Index(rows[x]))
@@ -136,9 +139,9 @@ def _heat_maps(summary: pd.DataFrame, x: str, y: str, title: str) -> Figure:
                 names = [canvas.shorten(values[tick]) for tick in ticks]
                 axis.set_ticks(ticks, names, rotation=tilt, parse_math=False)
             ax.grid(visible=False)
-            canvas.label(ax, _name(x), _name(y), f"{scheme} weights" if score == scores[0] else "")
+            canvas.label(ax, _name(x), _name(y), str(scheme) if score == next(iter(scores)) else "")
             ax.label_outer()
-        shares = PercentFormatter(1) if score in PERCENTAGES else None
-        figure.colorbar(image, ax=row, label=TITLES[score], format=shares)
+        shares = PercentFormatter(1) if is_share(score) else None
+        figure.colorbar(image, ax=row, label=scores[score], format=shares)
     figure.supxlabel(key_to_infinities(summary), fontsize=11)
     return figure
