@@ -158,3 +158,28 @@ def closed_minds(everyone, *closed):
 def how_sure(*runs):
     assert all(run.score("covered_rate") >= 0.9 for run in runs)
     return [run.shown("mean_width").split()[0] for run in (runs[0], runs[1], runs[3])]
+
+
+@lesson("16", right_choice=2)
+def when_talk_helps(ring, unconvinced, star, silent):
+    runs = silent, unconvinced, ring, star
+    before, *after = (run.score("mean_distance") for run in runs)
+    assert near(after[0], before, 0.001)
+    assert after[1] < 0.9 * before < before < after[2]
+    return [run.shown("mean_distance").split()[0] for run in runs]
+
+
+@lesson("17", right_choice=3)
+def cascades(many, few, secret):
+    assert near(many.score(), 0.69, 0.03)
+    assert near(few.score(), many.score(), 0.04)
+    own, said = (many.rows(10)["hit_uniform"].to_numpy()[round_::2] for round_ in (0, 1))
+    assert (own & ~said).any()
+    return secret.shown(), many.shown(), few.shown()
+
+
+@lesson("18", right_choice=2)
+def diversity(able, *weaker):
+    assert able.score() < weaker[-1].score()
+    assert not able.rows(20)["hit_uniform"].all()
+    return [run.shown() for run in (able, *weaker)]

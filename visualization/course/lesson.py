@@ -13,7 +13,18 @@ from elicit_weigh.model.results.cautions import broken_assumptions
 from elicit_weigh.visualization.setting import check_setting, to_link
 
 PICTURES = ("votes", "network", "beliefs", "weights")
-MEASURES = ("hits", "guarantee", "kl", "centre", "right", "agree", "camps", "covered", "width")
+MEASURES = (
+    "hits",
+    "guarantee",
+    "kl",
+    "centre",
+    "right",
+    "agree",
+    "camps",
+    "covered",
+    "width",
+    "distance",
+)
 TEXT, LIST = 'text in "straight quotes"', 'a list such as ["this", "that"]'
 
 
@@ -71,6 +82,7 @@ class Lesson(BaseModel):
             "weights": any(p.schemes != ("uniform",) for p in settings),
             "guarantee": all(map(has_guarantee, settings)),
             "centre": False,
+            "distance": False,
             "right": talks,
             "agree": talks,
             "covered": any(p.coverage for p in settings),

@@ -106,6 +106,7 @@ COLUMNS = {
     "hits": Column("Hits", "hit", "hit_rate"),
     "guarantee": Column("Guarantee", "guarantee", "guarantee"),
     "kl": Column("Mean KL", "mean KL", "mean_kl"),
+    "distance": Column("Distance", "distance", "mean_distance"),
     "centre": Column("Centre", "“Centre”", "centre"),
     "right": Column("Right", "“Right”", "share_correct"),
     "agree": Column("Agree", "“Agree”", "neighbour_agreement"),
