@@ -1,5 +1,5 @@
-// Leads a student through course.html. The address holds all that a reload must bring back:
-// lesson, stage, guess, setting, and the settings that have been run.
+// Leads a student through course.html. The address holds the place: lesson, stage and setting.
+// The device holds the student's own work, so that a copied address passes none of it on.
 //
 // `view(lesson, setting, which)` promises the HTML for "preview", "result" or a step's number, or
 // nothing past the end of a recording. `part` is where the address keeps it: "search" or "hash".
@@ -10,24 +10,39 @@ function startCourse(root, view, part) {
   let state, article, step, playing;
   let turn = 0; // goes up whenever a picture that is still on its way is no longer wanted
 
+  // A lesson's guess, the settings that have been run, and whether it is done.
+  function work(lesson, changes) {
+    const key = `elicit-weigh ${lesson.dataset.lesson} ${one("h1", lesson).textContent}`;
+    const merged = (kept) => ({ guess: "", ran: [], done: false, ...kept, ...changes });
+    try {
+      lesson.work = merged(JSON.parse(localStorage.getItem(key)));
+      if (changes) localStorage.setItem(key, JSON.stringify(lesson.work));
+    } catch {
+      lesson.work = merged(lesson.work); // a sandbox has no storage, so it lasts until a reload
+    }
+    return lesson.work;
+  }
+
   function read() {
-    const given = Object.fromEntries(new URLSearchParams(location[part].slice(1)));
+    const address = location[part] || location.search || location.hash;
+    const given = Object.fromEntries(new URLSearchParams(address.slice(1).replace(/[.,;)]+$/, "")));
     const name = given.lesson?.toLowerCase();
     article = all("article").find((lesson) => lesson.dataset.lesson === name);
     const settings = article ? all("[data-setting]", article).map((b) => b.dataset.setting) : [];
-    const ran = (given.ran || "").split("-");
-    state = {
-      lesson: name,
-      stage: ["run", "why"].includes(given.stage) ? given.stage : "predict",
-      guess: given.guess || "",
-      setting: settings.includes(given.setting) ? given.setting : "1",
-      ran: settings.filter((number) => given.stage === "why" || ran.includes(number)).join("-"),
-    };
+    const { guess, ran } = article ? work(article) : {};
+    const stage = guess && ["run", "why"].includes(given.stage) ? given.stage : "predict";
+    const setting = settings.includes(given.setting) ? given.setting : "1";
+    state = { lesson: name, stage, setting, guess, ran: stage === "why" ? settings : ran };
+  }
+
+  function go(query, method = "pushState") {
+    const mark = part === "hash" ? "#" : "?";
+    history[method](null, "", location.href.split(mark)[0] + mark + query); // whole, for a frame's sake
   }
 
   function write(changes, method) {
-    const kept = Object.entries({ ...state, ...changes }).filter(([, value]) => value);
-    history[method](null, "", (part === "hash" ? "#" : "?") + new URLSearchParams(kept));
+    const { lesson, stage, setting } = { ...state, ...changes };
+    go(new URLSearchParams({ lesson, stage, setting }), method);
   }
 
   function open() {
@@ -39,6 +54,9 @@ function startCourse(root, view, part) {
     one(".trouble").hidden = true;
     for (const lesson of all("article")) lesson.hidden = lesson !== article;
     if (article) showStage();
+    for (const mark of all("[data-done]")) {
+      mark.hidden = !work(all("article").find((lesson) => lesson.dataset.lesson === mark.dataset.done)).done;
+    }
     const heading = one("h1", article || root);
     document.title = heading.textContent;
     heading.focus({ preventScroll: true });
@@ -47,6 +65,8 @@ function startCourse(root, view, part) {
 
   function showStage() {
     article.dataset.at = state.stage;
+    if (state.stage === "why") work(article, { done: true });
+    one("[data-do=forget]", article).hidden = !state.guess;
     for (const piece of all("[data-in]", article)) piece.hidden = !piece.dataset.in.includes(state.stage);
     one(".spoiler", article).open = true; // it is closed for readers who have no scripts
     const form = one("form", article);
@@ -62,14 +82,14 @@ function startCourse(root, view, part) {
   }
 
   function showResults() {
-    const reached = { predict: true, run: state.guess || state.stage !== "predict", why: state.ran };
+    const reached = { predict: true, run: state.guess, why: state.ran.length };
     for (const button of all("[data-stage]", article)) {
       button.disabled = !reached[button.dataset.stage];
       button.setAttribute("aria-current", button.dataset.stage === state.stage && "step");
     }
     for (const rows of all("[data-result]", article)) {
       const waiting = rows.previousElementSibling, button = one("button", waiting);
-      const ran = state.ran.split("-").includes(rows.dataset.result);
+      const ran = state.ran.includes(rows.dataset.result);
       const show = () => {
         waiting.hidden = !rows.hidden && rows.innerHTML !== "";
         button.textContent = rows.hidden ? "Run" : "Running…";
@@ -134,16 +154,17 @@ function startCourse(root, view, part) {
     for (const button of all("[data-do=play]")) button.textContent = "Play";
   }
 
-  function choose(setting, ran = state.ran) {
+  function choose(setting) {
     const changed = setting !== state.setting;
-    write({ setting, ran }, "replaceState");
+    write({ setting }, "replaceState");
     read();
     showResults();
     if (changed) actions.reset();
   }
 
   function run(setting) {
-    choose(setting, [...new Set([...state.ran.split("-"), setting])].filter(Boolean).join("-"));
+    work(article, { ran: [...new Set([...state.ran, setting])] });
+    choose(setting);
     one(".outcome", article).scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
@@ -153,7 +174,25 @@ function startCourse(root, view, part) {
     if (!one("dialog").open) one("dialog").showModal();
   }
 
+  // A sandbox may forbid sending forms, so the buttons do the work themselves.
+  function commit() {
+    const form = one("form", article);
+    if (!form.reportValidity()) return;
+    work(article, { guess: form.elements.guess.value });
+    write({ stage: "run" });
+    open();
+  }
+
+  function forget() {
+    work(article, { guess: "", ran: [], done: false });
+    write({ stage: "predict", setting: "1" }, "replaceState");
+    open();
+  }
+
   const actions = {
+    commit,
+    forget,
+    close: () => one("dialog").close(),
     step: () => (playing ? stop() : showStep(step + 1)),
     play: () => (playing ? stop() : play()),
     reset: () => (stop(), showSetting()),
@@ -162,7 +201,7 @@ function startCourse(root, view, part) {
 
   root.addEventListener("click", (event) => {
     if (event.target === one("dialog")) return one("dialog").close(); // a tap beside it
-    const target = event.target.closest("button[type=button], a[data-go], a[data-term]");
+    const target = event.target.closest("button, a[data-go], a[data-term]");
     if (!target || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const data = target.dataset;
@@ -171,19 +210,12 @@ function startCourse(root, view, part) {
     else if (data.setting) choose(data.setting);
     else if (data.run) run(data.run);
     else if (data.stage && data.stage !== state.stage) {
-      write({ stage: data.stage }, "pushState");
+      write({ stage: data.stage });
       open();
     } else if ("go" in data) {
-      history.pushState(null, "", target.getAttribute("href"));
+      go(target.getAttribute("href").slice(1));
       open();
     }
-  });
-
-  root.addEventListener("submit", (event) => {
-    if (event.target.method === "dialog") return;
-    event.preventDefault();
-    write({ stage: "run", guess: event.target.elements.guess.value }, "pushState");
-    open();
   });
 
   addEventListener("popstate", open);
