@@ -5,9 +5,11 @@
 module.exports = {
   mounted() {
     this.queue = Promise.resolve();
+    this.asked = this.reply.number;
     this.start();
   },
   destroyed() {
+    clearTimeout(this.again);
     this.leave();
   },
   watch: {
@@ -18,7 +20,8 @@ module.exports = {
       this.start();
     },
     reply({ number, html, problem }) {
-      if (number !== this.waiting?.number) return;
+      if (!(number >= this.waiting?.first)) return;
+      clearTimeout(this.again);
       problem ? this.waiting.reject(new Error(problem)) : this.waiting.resolve(html);
     },
   },
@@ -31,8 +34,12 @@ module.exports = {
     view(lesson, setting, which) {
       // One request at a time, since Vue would skip a reply that another overtook.
       const send = (resolve, reject) => {
-        this.waiting = { number: this.reply.number + 1, resolve, reject };
-        this.request({ number: this.waiting.number, lesson, setting, which });
+        this.waiting = { first: this.asked + 1, resolve, reject };
+        const ask = () => {
+          this.again = setTimeout(ask, 3000); // a break in the network loses a request or its reply
+          this.request({ number: ++this.asked, lesson, setting, which });
+        };
+        ask();
       };
       const answer = this.queue.then(() => new Promise(send));
       this.queue = answer.catch(() => {});

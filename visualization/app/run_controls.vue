@@ -39,6 +39,9 @@ module.exports = {
   methods: {
     send(action) {
       this.askedAt = performance.now();
+      clearTimeout(this.again);
+      // A break in the network loses a request or its answer.
+      this.again = setTimeout(() => this.status.answered !== this.asked && this.carryOn(), 3000);
       this.request({ action, goal: this.goal, model: this.status.model, number: ++this.asked });
     },
     carryOn() {
