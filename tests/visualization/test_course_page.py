@@ -61,6 +61,70 @@ def sees(page, words, selector="article"):
     expect(shown(page, selector)).to_contain_text(words, use_inner_text=True)
 
 
+def commit(page, name=None):
+    lesson = page.locator(f'[data-lesson="{name}"]') if name else shown(page, "article")
+    answer = lesson.locator("[name=guess]").first
+    answer.check() if answer.get_attribute("type") == "radio" else answer.fill("No idea")
+    lesson.get_by_role("button", name="Commit, and try it").click()
+
+
+@pytest.mark.parametrize("where", ["page", "handout"])
+def test_work_stays_on_the_device_and_out_of_the_address(enter, where):
+    teacher = enter(where, "lesson=6.")
+    expect(shown(teacher, "strong").first).to_have_css("font-weight", "700")
+    commit(teacher)
+    press(teacher, "Run 1,000 questions")
+    press(teacher, "Reveal the explanation")
+
+    student = enter(where, re.split("[?#]", teacher.url)[1] + "&guess=1")
+    expect(student.get_by_label("A tenth is enough")).to_be_enabled()
+    expect(student.get_by_label("A tenth is enough")).not_to_be_checked()
+
+    teacher.get_by_role("link", name="All lessons").click()
+    teacher.reload()
+    expect(shown(teacher, "a:has([data-done]:visible)")).to_contain_text(["Lesson 6"])
+    shown(teacher, "[data-done]").click()
+    expect(teacher.get_by_label("A tenth is enough")).to_be_checked()
+    press(teacher, "Start afresh")
+    expect(teacher.get_by_label("A tenth is enough")).not_to_be_checked()
+    expect(teacher.get_by_role("button", name="Why", exact=True)).to_be_disabled()
+
+
+@pytest.mark.parametrize(("where", "mark"), [("page", "#"), ("handout", "?")])
+def test_a_link_in_the_other_form_arrives(enter, course, where, mark):
+    page = enter(where, "lessons")
+    sees(page, "When should we believe", ".contents")
+    page.goto(f"{course[0][where][:-1]}{mark}lesson=6")
+    sees(page, "How much deference")
+
+
+def test_play_carries_on_after_a_break_in_the_network(enter):
+    page = enter("page", "lesson=1")
+    commit(page)
+    sees(page, "Question 1:")
+    page.evaluate("() => { solara.debug.ws().send = () => {} }")  # requests are lost
+    press(page, "Play")
+    page.evaluate("solara.debug.dropConnection()")
+    expect(shown(page, ".told")).to_contain_text(re.compile("Question [3-9]"), timeout=30_000)
+
+
+def test_the_handout_works_in_a_sandbox_without_forms_or_storage(enter, course):
+    site = course[2] / "out/site.html"
+    frame = '<iframe sandbox="allow-scripts" src="index.html#lesson=1" width=900 height=900>'
+    site.write_text(frame, encoding="utf-8")
+    page = course[1].new_page()
+    page.goto(site.as_uri())
+    framed = page.frame_locator("iframe")
+    commit(framed)
+    press(framed, "Run 1,000 questions")
+    press(framed, "Reveal the explanation")
+    sees(framed, "You predicted: Less often")
+    press(framed, "Glossary")
+    press(framed, "Close")
+    expect(framed.locator("dialog")).to_be_hidden()
+    page.close()
+
+
 @pytest.mark.parametrize("where", ["page", "handout"])
 def test_a_student_predicts_runs_and_learns_why(enter, where):
     page = enter(where, "lesson=6")
@@ -94,15 +158,16 @@ def test_a_student_predicts_runs_and_learns_why(enter, where):
     sees(page, "Why so sudden?")
     assert "Just as you said" not in shown(page, "article").inner_text()
     page.get_by_role("link", name="Next").click()
-    expect(page).to_have_url(re.compile(r"lesson=7$"))
+    expect(page).to_have_url(re.compile(r"lesson=17$"))
     for words in ("Why so sudden?", "Question 1, before any talk", "Commit, and try it"):
         page.go_back()
         sees(page, words)
 
 
 def test_the_page_steps_on_where_the_recording_ends(enter):
-    page, handout = (enter(where, "lesson=2&stage=run") for where in ("page", "handout"))
+    page, handout = (enter(where, "lesson=2") for where in ("page", "handout"))
     for each in (page, handout):
+        commit(each)
         sees(each, "with a KL of 0.015")
         shown(each, "[data-do=step]").evaluate(
             "step => { for (const _ of Array(19)) step.click() }"
@@ -131,7 +196,9 @@ def test_every_lesson_fits_and_can_be_read(enter, course, size):
     page = enter("handout", "lessons", size)
     sees(page, "recorded from the Elicit and Weigh model", ".contents")
     for name in [*LESSONS, "my-lesson"]:
-        page.evaluate("query => { location.hash = query }", f"lesson={name}&stage=run&ran=1-2")
+        page.evaluate("query => { location.hash = query }", f"lesson={name}")
+        commit(page, name)
+        shown(page, "[data-run]").first.click()
         page.locator(f'[data-lesson="{name}"] [data-frame] svg:visible').first.wait_for()
         assert smallest_text(page) >= 12, name
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0], name
@@ -141,6 +208,7 @@ def test_every_lesson_fits_and_can_be_read(enter, course, size):
 def test_the_handout_reads_as_text_where_scripts_are_off(enter):
     page = enter("handout", "lessons", java_script_enabled=False)
     text = page.locator("body").inner_text()
+    assert "download this file" in text
     assert "How often will a jury of 101 be right?" in text
     assert "Almost always\n" in text
     assert "97.7%" not in text

@@ -16,7 +16,7 @@ STYLE = CSS + Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 
 @component
 def Page() -> None:
-    query = solara.use_router().search or ""
+    query = (solara.use_router().search or "").rstrip(".,;)")  # as at the end of a sentence
     error, forget_error = solara.use_exception()  # or Solara would show its traceback
     failed_at = solara.use_memo(lambda: query, [error])
     solara.use_effect(lambda: forget_error() if query != failed_at else None, [query])
