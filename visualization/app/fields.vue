@@ -45,7 +45,7 @@ module.exports = {
       if (this.refusal && this.refusal.name !== answer.name) this.forgetRefusal();
       this.refusal = answer.refusal ? answer : null;
       for (const [name, value] of Object.entries(this.sent)) {
-        const toMend = this.refusal && this.refusal.name === name && this.isTyped(name);
+        const toMend = this.refusal && this.refusal.name === name && this.keepsRefused(name);
         if (this.drafts[name] === value && !toMend) this.$delete(this.drafts, name);
       }
       this.sent = {};
@@ -72,8 +72,9 @@ module.exports = {
     refused(field) {
       return Boolean(this.refusal) && this.refusal.name === field.name;
     },
-    isTyped(name) {
-      return this.$el.querySelector(`[id="field-${name}"]`)?.type === "text";
+    keepsRefused(name) {
+      // Text is to be mended, and the arrow keys must be able to pass a refused choice.
+      return ["text", "select-one"].includes(this.$el.querySelector(`[id="field-${name}"]`)?.type);
     },
     forgetRefusal() {
       if (!this.refusal) return;
