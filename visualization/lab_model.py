@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.model.aggregation.pooling import pool
+from elicit_weigh.model.aggregation.voting import plurality_winners
 from elicit_weigh.model.elicitation import ElicitationModel
 from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores
@@ -62,16 +64,24 @@ class LabModel(ElicitationModel):
             return rows.set_axis(rows.index + self.history.forgotten).rename_axis("step")
 
     def scene(self) -> Scene:
-        row, seats = self.row, self.engine.seats
-        pools = {
-            scheme: Pool(*(row.get(f"{part}_{scheme}", 0) for part in Pool._fields))
-            for scheme in self.parameters.schemes
-        }
+        seats = self.engine.seats
+        pools = {name: self._pool(name, own) for name, own in self.aggregator.weights.items()}
         votes, competencies = self.panel.votes[0, seats], self.panel.competencies[seats]
-        zealots = frozenset(np.flatnonzero(np.isin(seats, self.panel.zealots)).tolist())
-        decoys = tuple(k for k in self.panel.evidence[0].tolist() if k != self.true_bin)
-        truth = self.truth, self.true_bin
-        return Scene(len(self.bins), votes, competencies, *truth, pools, zealots, decoys)
+        return Scene(
+            *(len(self.bins), votes, competencies, self.truth, self.true_bin, pools),
+            zealots=frozenset(np.flatnonzero(np.isin(seats, self.panel.zealots)).tolist()),
+            decoys=tuple(k for k in self.panel.evidence[0].tolist() if k != self.true_bin),
+            leaders_bin=int(votes[0]) if self.parameters.network == "leader" else None,
+        )
+
+    def _pool(self, scheme: str, weights: Floats) -> Pool:
+        recorded = ("lower", "upper", "hit", "margin", "covered")
+        drawn = Pool(*(self.row.get(f"{name}_{scheme}", 0) for name in recorded))
+        votes, rule = self.panel.votes[0], self.parameters.rule
+        if rule == "extremised":
+            return drawn._replace(unpushed=pool(np.transpose(self.bins.span(votes)), weights))
+        winners = plurality_winners(votes, len(self.bins), weights) if rule == "plurality" else []
+        return drawn._replace(tied=tuple(winners)) if len(winners) > 1 else drawn
 
     def weights(self) -> dict[str, Floats]:
         """Each scheme's, in the scene's order."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
+from elicit_weigh.agents.arrays import TIE
+from elicit_weigh.model.aggregation.extremising import LEARNING_QUESTIONS
 from elicit_weigh.model.aggregation.margins import fewest_misses
-from elicit_weigh.model.phrases import bin_name, listed
+from elicit_weigh.model.phrases import bin_name, listed, points
 from elicit_weigh.visualization.lab_model import LabModel
+from elicit_weigh.visualization.pictures.svg import Scene
 
 
 def step_in_words(
@@ -14,13 +17,17 @@ def step_in_words(
     bin_names: Sequence[str] = (),
 ) -> str:
     """`told` names what to speak of: the truth, kl, how far neighbours agree, and camps."""
-    row, facts = model.row, []
+    row, scene, facts = model.row, model.scene(), []
     if "truth" in told:
         facts += [_who_is_right(model, voter), _kl(model) if "kl" in told else _hits(model)]
         if model.parameters.coverage:
             facts.append(_covered(model))
-        if decoys := model.scene().decoys:
-            facts.append(_misled(model, decoys, bin_names))
+        if scene.decoys:
+            facts.append(_misled(model, scene.decoys, bin_names))
+        if any(pool.tied for pool in scene.pools.values()):
+            facts.append("A tie was drawn by lot")
+        if model.parameters.rule == "extremised":
+            facts.append(_pushed(model, scene))
     if "agree" in told and row.get("neighbour_agreement", -1) >= 0:
         facts.append(f"{row['neighbour_agreement']:.0%} of neighbours agree")
     if "camps" in told and model.round and model.parameters.open_mindedness < 1:
@@ -55,6 +62,15 @@ def _misled(model: LabModel, decoys: Sequence[int], bin_names: Sequence[str]) ->
         return f"{len(decoys):,} of the {sources:,} sources pointed to a wrong answer, a decoy"
     name = bin_names[decoys[0]] if bin_names else bin_name(decoys[0], len(model.bins))
     return f"The evidence pointed to a wrong answer, the decoy: {name}"
+
+
+def _pushed(model: LabModel, scene: Scene) -> str:
+    far = max(abs(pool.lower - pool.unpushed[0]) for pool in scene.pools.values() if pool.unpushed)
+    words = "The average is not pushed"
+    if far > TIE:
+        words = f"The average (hollow) is pushed {'up to ' * (len(scene.pools) > 1)}{points(far)}"
+    learning = model.question + model.parameters.seed_questions < LEARNING_QUESTIONS
+    return words + "; the rule is still learning how far" * learning
 
 
 def _covered(model: LabModel) -> str:

@@ -43,7 +43,9 @@ def small_world(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:
         return nx.complete_graph(n)
     if rewiring and n > 100 and degree > 0.9 * n:
         return _crowded_small_world(n, degree, rewiring, seed)
-    return nx.watts_strogatz_graph(n, degree, rewiring, seed=seed)
+    graph = nx.watts_strogatz_graph(n, degree, rewiring, seed=seed)
+    graph.graph["circular"] = True  # for whoever draws it
+    return graph
 
 
 def _crowded_small_world(n: int, degree: int, rewiring: float, seed: int) -> nx.Graph:

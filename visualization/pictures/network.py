@@ -1,5 +1,6 @@
 """The network, coloured by vote and sized by competency."""
 
+import math
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -32,14 +33,16 @@ def network_picture(scene: Scene, graph: nx.Graph) -> str:
             nodes.append(f'<rect {square} fill="{colours[vote]}" stroke="{INK}"/>')
         else:
             nodes.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{r:.1f}" fill="{colours[vote]}"/>')
-    for x, y in places[list(scene.zealots)].tolist():
-        ring = f'cx="{x:.1f}" cy="{y:.1f}" r="{radii.min() * 1.5 + 1:.1f}"'
-        nodes.append(f'<circle {ring} fill="none" stroke="{ZEALOT}" stroke-width="2"/>')
+    hubs = _hubs(graph)
+    for ringed, colour, gap in ((hubs, INK, 4), (list(scene.zealots), ZEALOT, 1)):
+        for (x, y), r in zip(places[ringed].tolist(), radii[ringed].tolist(), strict=True):
+            ring = f'cx="{x:.1f}" cy="{y:.1f}" r="{r * 1.4 + gap:.1f}"'
+            nodes.append(f'<circle {ring} fill="none" stroke="{colour}" stroke-width="2"/>')
     keys = ["■ right  ● wrong · size: competency", "colour: the bin voted for"]
     if scene.true_bin is None:
         keys[0] = "size: competency"
-    if scene.zealots:
-        keys[1] = "colour: vote · red ring: zealot"
+    if rings := ["red ring: zealot"] * bool(scene.zealots) + ["black ring: hub"] * bool(hubs):
+        keys[1] = " · ".join(["colour: vote", *rings][-2:])
     if n_ties > MOST_EDGES:
         keys.insert(0, "some ties are hidden")
     parts = [edges, tag("g", "".join(nodes), stroke_width=0.6)]
@@ -49,9 +52,17 @@ def network_picture(scene: Scene, graph: nx.Graph) -> str:
     return picture(WIDTH, HEIGHT, words, parts)
 
 
+def _hubs(graph: nx.Graph) -> list[int]:
+    """The places of those who have at least three times the average number of listeners."""
+    listeners = np.array([n for _, n in (graph.in_degree if graph.is_directed() else graph.degree)])
+    return np.flatnonzero(listeners >= max(3 * listeners.mean(), 3)).tolist()
+
+
 def _layout(graph: nx.Graph) -> tuple[Floats, str, int]:
     """Where the nodes stand, the edges as drawn, and how many there are in all."""
-    if len(graph) > MOST_FOR_SPRINGS:
+    if graph.graph.get("circular"):
+        places = _circle(len(graph))
+    elif len(graph) > MOST_FOR_SPRINGS:
         places = _sunflower(len(graph))
     else:
         springs = nx.spring_layout(graph.to_undirected(), weight=None, seed=0)
@@ -67,6 +78,13 @@ def _layout(graph: nx.Graph) -> tuple[Floats, str, int]:
     path = "".join(f"M{at[u]}L{at[v]}" for u, v in shown)
     edges = tag("path", d=path, stroke="#94a3b8", stroke_width=0.5, stroke_opacity=0.6)
     return places, edges, n_ties
+
+
+def _circle(count: int) -> Floats:
+    """Points in order round the unit circle, in as many lanes as their marks need."""
+    seats, lanes = np.arange(count), math.ceil(count**0.5 / 7)
+    points = (1 - seats % lanes / count**0.5) * np.exp(2j * np.pi * seats / count)
+    return np.column_stack([points.real, points.imag])
 
 
 def _sunflower(count: int) -> Floats:

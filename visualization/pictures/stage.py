@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from elicit_weigh.visualization.style import INK, look
 
 NARROW, MEDIUM, WIDE = 340, 640, 960
 HEIGHT, TOP, LEAST_FOR_VOTES = 300, 42, 150
-ZEALOT, TRUE_BIN, DECOY = "#dc2626", "#fef3c7", "#ede9fe"
+ZEALOT, TRUE_BIN, DECOY, LEADER = "#dc2626", "#fef3c7", "#ede9fe", "#0f766e"
 AXIS, ROW = 200, 20
 
 
@@ -45,12 +46,16 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
     """Beside a network, the votes have the network's colours."""
     # A narrow picture has no margins for words, so each pool's stand above its bar.
     narrow, m = width < MEDIUM, scene.n_bins
-    left, right, row = (14, 20, 31) if narrow else (92, 126, 21)
+    left, right, row = (14, 20, 31) if narrow else (92, 132, 21)
     height = max(HEIGHT, 26 + row * len(scene.pools) + LEAST_FOR_VOTES)
     axis, span = height - row * len(scene.pools) - 26, width - left - right
 
     def x(probability: float) -> float:
         return left + span * float(probability)
+
+    def bar(lower: float, upper: float, y: float, fill: str, **style: Any) -> str:
+        box = {"x": x(lower), "y": y - 5, "width": max(x(upper) - x(lower), 3.0), "height": 11}
+        return tag("rect", rx=2, fill=fill, **box, **style)
 
     parts = []
     for shaded, fill in ((scene.true_bin, TRUE_BIN), *((k, DECOY) for k in set(scene.decoys))):
@@ -62,10 +67,14 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         ticks = "".join(f"M{x(k / m):.1f} {axis}v4" for k in range(m + 1))
         parts.append(tag("path", d=ticks, stroke=INK))
     parts += vote_marks(scene, left, span / m, axis, beside_network)
-    for decoy in scene.decoys[:1]:  # beside its bin, since the votes pile up in it
-        on_the_right = decoy < m / 2
-        edge, words = x((decoy + on_the_right) / m), "← decoy" if on_the_right else "decoy →"
-        parts.append(text(edge, 36, words, "start" if on_the_right else "end", fill="#5b21b6"))
+    if (led := scene.leaders_bin) is not None:
+        band = {"x": x(led / m), "width": span / m, "y": 20, "height": axis - 20}
+        parts.append(tag("rect", fill="none", stroke=LEADER, stroke_dasharray="4 3", **band))
+    named = [("decoy", k, "#5b21b6") for k in scene.decoys[:1]]
+    named += [] if led is None else [("leader's bin", led, LEADER)]
+    for place, (name, k, fill) in enumerate(named):  # beside the bin, since votes pile up in it
+        words, anchor = (f"← {name}", "start") if k < m / 2 else (f"{name} →", "end")
+        parts.append(text(x((k + (k < m / 2)) / m), 32 + 16 * place, words, anchor, fill=fill))
     labels = m if m <= 6 else 5 if narrow else 10
     for k in range(labels + 1):
         parts.append(text(x(k / labels), axis + 18, f"{k / labels:.0%}", fill=MUTED))
@@ -80,15 +89,17 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
     for place, (scheme, pool) in enumerate(scene.pools.items()):
         y, (colour, _, symbol) = axis + 16 + row * (place + 1), look(scheme)
         baseline, name = (y - 8, scheme[:20]) if narrow else (y + 5, scheme[:10])
-        bar = {"x": x(pool.lower), "width": max(x(pool.upper) - x(pool.lower), 3.0)}
-        ends = _ends(pool, scene.truth, decimals)
+        ends = "by lot " * bool(pool.tied) + _ends(pool, scene.truth, decimals)
+        hollow = [pool.unpushed] if pool.unpushed else [(k / m, (k + 1) / m) for k in pool.tied]
+        widened = max(pool.lower - pool.margin, 0), min(pool.upper + pool.margin, 1)
         weight = 700 if pool.hit and scene.truth is not None else 400
         parts += [
             line(left, y, x(1), y, "#e5e7eb"),
             text(2, baseline, symbol, "start", fill=colour),
             text(18, baseline, name, "start"),
-            _margin(pool, x, y, colour) if pool.margin else "",
-            tag("rect", y=y - 5, height=11, rx=2, fill=colour, **bar),
+            bar(*widened, y, colour, fill_opacity=0.25) if pool.margin else "",
+            *(bar(*interval, y, "white", stroke=colour) for interval in hollow),
+            bar(pool.lower, pool.upper, y, colour),
             text(width - 2, baseline, ends, "end", font_weight=weight),
         ]
     if scene.truth is not None:
@@ -100,13 +111,6 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         truth = f"truth {scene.truth:.{max(decimals, 1)}%}"
         parts.append(text(min(max(at, 52), width - 52), 13, truth, font_weight="bold"))
     return picture(width, height, _in_words(scene, decimals), parts)
-
-
-def _margin(pool: Pool, x: Callable[[float], float], y: float, colour: str) -> str:
-    """A paler bar, on both sides of the pool."""
-    left, right = x(max(pool.lower - pool.margin, 0)), x(min(pool.upper + pool.margin, 1))
-    box = {"x": left, "y": y - 4, "width": right - left, "height": 9}
-    return tag("rect", fill=colour, fill_opacity=0.25, stroke=colour, stroke_width=0.5, **box)
 
 
 def votes_in_words(scene: Scene) -> str:
@@ -220,7 +224,7 @@ def ballot_picture(scene: Scene, names: Sequence[str]) -> str:
     parts += [text((k + 0.5) * width, AXIS + 18, name) for k, name in enumerate(names)]
     for place, (label, pool) in enumerate(scene.pools.items(), 1):
         chosen = int((pool.lower + pool.upper) / 2 * scene.n_bins)
-        marked = f"▲ {label} {'✓' if pool.hit else '✗'}"
+        marked = f"▲ {label}{' by lot' * bool(pool.tied)} {'✓' if pool.hit else '✗'}"
         parts.append(text((chosen + 0.5) * width, AXIS + 20 + ROW * place, marked, font_weight=700))
         words.append(f"{label.capitalize()}: {names[chosen]}.")
     return picture(NARROW, height, "Votes: " + " ".join(words), parts)

@@ -18,6 +18,8 @@ class Pool(NamedTuple):
     hit: bool
     margin: float = 0
     covered: bool = False
+    tied: tuple[int, ...] = ()  # the bins among which the lot chose
+    unpushed: tuple[float, float] | None = None  # the average that was extremised
 
 
 class Scene(NamedTuple):
@@ -31,6 +33,7 @@ class Scene(NamedTuple):
     pools: dict[str, Pool]  # by scheme
     zealots: frozenset[int] = frozenset()  # their places in the arrays
     decoys: tuple[int, ...] = ()  # the wrong bin of each source that misleads
+    leaders_bin: int | None = None
 
 
 def tag(name: str, content: str = "", /, **attributes: Any) -> str:

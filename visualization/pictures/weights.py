@@ -32,6 +32,10 @@ def weight_bars(scene: Scene, weights: Mapping[str, Floats]) -> str:
             text(0, top + 25, f"{look(scheme).symbol} {scheme}", "start"),
             text(NARROW, top + 25, largest, "end", fill=MUTED),
         ]
+        if scene.zealots:
+            held = f"zealots {shares[list(scene.zealots)].sum():.0%}"
+            parts.append(text(NARROW / 2, top + 25, f"■ {held}", fill=ZEALOT))
+            words.append(f"Of {scheme} weights: {held}.")
         better_half = shares[order][n // 2 :].sum()
         words.append(f"With {scheme} weights, the better half has {better_half:.0%}.")
     bottom = TOP + row * len(weights) + 17
