@@ -132,7 +132,7 @@ def leader(*runs):
 
 
 @lesson("7", right_choice=3)
-def echo_chambers(silent, copying, majority):
+def echo_chambers(copying, majority, silent):
     agree, right = "neighbour_agreement", "share_correct"
     assert silent.score() == 1 >= majority.score() > copying.score()
     return [
@@ -142,7 +142,7 @@ def echo_chambers(silent, copying, majority):
 
 
 @lesson("13", right_choice=3)
-def zealots(silent, by_lot, hubs):
+def zealots(by_lot, hubs, silent):
     assert (silent.score(), hubs.score() < 0.1) == (1, True)
     return by_lot.shown(), hubs.shown()
 

@@ -58,6 +58,8 @@ def test_each_term_is_explained_where_the_course_first_uses_it():
             explained = " | ".join(re.findall(r"\*\*(.*?)\*\*", paragraph, re.DOTALL))
             met |= set(map(term_of, re.findall(TERMS, explained)))
             assert set(map(term_of, re.findall(TERMS, paragraph))) <= met, (name, paragraph)
+        pop_ups = " ".join(GLOSSARY[term]["means"] for term in met)
+        assert set(map(term_of, re.findall(TERMS, pop_ups))) <= met, name
 
 
 def test_every_file_is_in_a_week_and_the_first_eight_keep_their_numbers():
@@ -93,3 +95,30 @@ def test_a_preview_shows_no_pool():
     run = Run(LESSONS["4"], 1)
     assert "57–62%" in run.view(0)
     assert "57–62%" not in run.view("preview")
+
+
+@each_lesson
+def test_a_lesson_with_talk_opens_on_a_setting_in_which_people_move(name):
+    run = Run(LESSONS[name], 1)
+    before = run.model.beliefs()[-1]
+    run.view(1)
+    assert not run.model.parameters.talks or (run.model.beliefs()[-1] != before).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "words"),
+    [
+        ("9", 3, "The winner misses. The evidence pointed"),
+        ("10", 2, "(hollow) is pushed"),
+        ("17", 1, "after round 1 of talk: 0 of 101"),
+        ("18", 1, "The winner misses"),
+        ("18", 4, "The winner hits. 3 of the 15 sources"),
+        ("5", 2, "A tie was drawn by lot"),
+        ("6", 1, "leader&#x27;s bin"),
+        ("13", 2, "black ring: hub"),
+        ("12", 2, "zealots 20%"),
+    ],
+)
+def test_what_a_lesson_points_at_is_shown_within_its_first_steps(name, setting, words):
+    run = Run(LESSONS[name], setting)
+    assert any(words in run.view(step) for step in range(10))
