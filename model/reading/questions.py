@@ -2,38 +2,36 @@
 
 import numpy as np
 
-from elicit_weigh.model.reading.survey.headings import known_as
-from elicit_weigh.model.reading.survey.lookups import Key, headed
-from elicit_weigh.model.reading.survey.problems import refuse
-from elicit_weigh.model.reading.survey.sheet import Sheet
-from elicit_weigh.model.reading.tables import Upload, heading_key, read_table
+from elicit_weigh.model.reading.cures import Unclear
+from elicit_weigh.model.reading.header import below_header
+from elicit_weigh.model.reading.lookups import Key, with_headings
+from elicit_weigh.model.reading.sheet import Sheet, open_grid
+from elicit_weigh.model.reading.tables import SEPARATORS, Upload, heading_key
 
 MOST_BYTES, MOST_QUESTIONS, MOST_CHARACTERS = 1_000_000, 500, 300
+HEADER = "needs a header with the columns question and probability, and no second probability"
 
 
 def read_questions(file: Upload) -> list[tuple[str, float | None]]:
     sheet = _sheet(file)
-    questions, truths = headed(sheet, "question"), headed(sheet, "truth", "probability")
-    if not truths:
-        raise _needs_header(file)
+    questions, truths = sheet.headed("question"), sheet.headed("truth", "probability")
+    if len(truths) != 1:
+        raise ValueError(f"{file.name} {HEADER}")
     if not 1 <= (count := len(sheet.body)) <= MOST_QUESTIONS:
         raise ValueError(f"{file.name} must hold 1 to {MOST_QUESTIONS} questions, not {count:,}")
 
     # Of a question's number and its text, the text is the longer.
     column = max(questions, key=lambda column: sheet.body[column].str.len().sum())
-    key = Key(sheet, [column], truths[0], "auto")
-    problems, lengths = key.problems, key.names.str.len().to_numpy()
+    try:
+        key = Key(sheet, [column], truths[0], "auto")
+    except Unclear as error:  # the room has none of the options that would settle it
+        raise ValueError(f"{error.doubts[0].cause} Write each with a % sign.") from None
+    problems, lengths = key.problems, key.names.str.len()
+    problems.overlong_rows()
     problems.add([column], lengths == 0, "needs a question")
-    problems.add(
-        [column], lengths > MOST_CHARACTERS, f"is over {MOST_CHARACTERS} characters: shorten it"
-    )
-    for other, heading in sheet.headings.items():
-        if not heading and other > column:  # a comma may have split a cell in two
-            filled = (sheet.body[other] != "").to_numpy()
-            problems.add([other], filled, 'has no heading: add one, or put "quotes" round commas')
-    if problems.advice:  # it names options that only `pool` has
-        problems.advice = ["Write each probability with a % sign."]
-    refuse(problems)
+    problems.add([column], lengths > MOST_CHARACTERS, f"shorten it to {MOST_CHARACTERS} characters")
+    if problems.found:
+        raise ValueError(problems.doubt().cause)
 
     texts = key.names[~key.truths.index.duplicated()]
     values = key.truths.groupby(level=0, sort=False).first()
@@ -44,18 +42,15 @@ def _sheet(file: Upload) -> Sheet:
     """The header is found by its words, since a file of open questions holds no number."""
     if len(file.content) > MOST_BYTES:
         raise ValueError(f"{file.name} is larger than the limit of {MOST_BYTES // 1000:,} KB")
-    grid = read_table(file, 10 * MOST_QUESTIONS, 100 * MOST_QUESTIONS)
-    names_question = grid.head(50).map(lambda cell: known_as(cell)[0] == "question").any(axis=1)
-    if not names_question.any():
-        raise _needs_header(file)
-    table = grid.iloc[int(names_question.argmax()) :]
-    table = table[table.map(heading_key).any(axis=1)]  # without rules and other ornaments
-    table = table.loc[:, (table != "").any()]
-    if table.shape[1] == 1:
-        table.insert(1, int(table.columns[0]) + 1, ["probability"] + [""] * (len(table) - 1))
-    headings = dict(zip(table.columns.to_numpy().tolist(), table.iloc[0], strict=True))
-    return Sheet(file.name, headings, table.iloc[1:])
-
-
-def _needs_header(file: Upload) -> ValueError:
-    return ValueError(f"{file.name} needs a header with the columns question and probability")
+    is_header = with_headings({"question"})
+    limits = 10 * MOST_QUESTIONS, 100 * MOST_QUESTIONS
+    grid = open_grid(file, limits, is_header, separators=SEPARATORS.strip(" "))[0]
+    grid = grid[grid.map(heading_key).any(axis=1)]  # without rules and other ornaments
+    row = next((row for row in grid.index[:50] if is_header(list(grid.loc[row]))), None)
+    if row is None:
+        raise ValueError(f"{file.name} {HEADER}")
+    sheet = below_header(file.name, grid, row, [])
+    if len(sheet.headings) == 1:  # all are open
+        column = max(sheet.headings) + 1
+        sheet.headings[column], sheet.body[column] = "probability", ""
+    return sheet

@@ -1,8 +1,15 @@
 """The text that names a network file and says how to read it, as in class.csv#likes."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from elicit_weigh.model.reading.cures import Cure, Options, quoted
+
+LAYOUTS = {"edges": "an edge list", "matrix": "a matrix", "nominations": "a nomination list"}
+HEADERS = {"header": True, "no-header": False}
+WORDS = (*LAYOUTS, *HEADERS, "unweighted", "reversed", "undirected", "spaces", "skip-bad-cells")
 
 
 class Source(NamedTuple):
@@ -21,3 +28,52 @@ def find_source(text: str | os.PathLike[str], folder: Path = Path()) -> Source |
             return Source(folder / name, whole.removeprefix(name))
         name = name.rpartition("#")[0]
     return None
+
+
+@dataclass
+class Choice:
+    """The corrections that follow a file's name."""
+
+    words: set[str]  # those of the WORDS
+    layout: str | None
+    header: bool | None
+    sheet: str | None
+    listener: str | None
+    heard: list[str]
+    columns: list[str]  # those that hold the ties
+
+    @classmethod
+    def parse(cls, corrections: str) -> Self:
+        given = dict.fromkeys(word.strip() for word in corrections.split("#") if word.strip())
+        words = {word.lower() for word in given} & set(WORDS)
+        named: dict[str, list[str]] = {"sheet": [], "from": [], "to": []}
+        columns = []
+        for word in given:
+            name, equals, value = word.partition("=")
+            if equals and name.lower() in named:
+                named[name.lower()].append(value)
+            elif word.lower() not in WORDS:
+                columns.append(word)
+        if "unweighted" in words:
+            _only(["unweighted", *columns])
+        layout = _only([word for word in LAYOUTS if word in words])
+        header = HEADERS.get(_only([word for word in HEADERS if word in words]) or "")
+        sheet, listener = _only(named["sheet"]), _only(named["from"])
+        return cls(words, layout, header, sheet, listener, named["to"], columns)
+
+
+def cure(when: str, *words: str) -> Cure:
+    return Cure(when, dict.fromkeys(words, True))
+
+
+def with_corrections(source: str, options: Options) -> str:
+    """The whole text to give as the network, which is the same in a command, Python and TOML."""
+    options = {"skip-bad-cells" if k == "skip_bad_cells" else k: v for k, v in options.items()}
+    words = [name if value is True else f"{name}={value}" for name, value in options.items()]
+    return quoted("#".join([source, *words]))
+
+
+def _only(words: list[str]) -> str | None:
+    if len(words) > 1:
+        raise ValueError(f"the corrections {words[0]} and {words[1]} contradict each other")
+    return words[0] if words else None

@@ -1,4 +1,4 @@
-"""Reading users' files: CSV, TSV or XLSX as a grid of text, however it was saved."""
+"""A user's file as text, and as a grid of cells, however it was saved."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +16,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from elicit_weigh.agents.arrays import Ints
-from elicit_weigh.model.reading.workbooks import workbook_rows
 
 MAX_BYTES = 500_000_000
 MAX_GRID = 50_000_000  # cells held in memory, with the blanks between them
 HEADER_ROWS = 100  # allowed beyond a limit on rows
-WEIGHT = "a number, 0 or more, with no thousands mark (write 1500 or 1.5)"
+BATCH = 500  # rows
+SEPARATORS = "\t;,| "
+# A decimal comma, a spaced % sign or range, networkx's {attributes}, or a comment.
+WITHIN_A_CELL = re.compile(r"(?<=\d)(,(?=\d)| %| (?:[-–]|to) (?=\d))|\{.*\}|^[#%] .*", re.MULTILINE)
 INVISIBLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u200b\\ufeff]")
 
 
@@ -55,32 +57,31 @@ def decode(file: Upload, cure: str = "save it as CSV (UTF-8) or XLSX") -> str:
 
 
 def read_table(
-    file: Upload, max_rows: int, max_cells: int, separators: str = "\t;,|"
+    name: str, lines: Iterable[list[Any]], max_rows: int, max_cells: int
 ) -> pd.DataFrame:
     """Every cell as trimmed text, with "" for a blank, and without empty rows or columns.
 
     Rows are numbered from 1 and columns from 0, as they stand in the file. Only rows and cells
     with content count towards the limits.
     """
-    is_workbook = file.content.startswith(b"PK\3\4")
-    cells: list[Any] = []
-    widths: list[int] = []
-    columns: list[int] = []
-    n_rows = 0
-    for line in workbook_rows(*file) if is_workbook else _text_rows(file, separators):
-        filled: Sequence[int] = range(len(line))
-        if "" in line:
-            filled = [column for column in filled if line[column] != ""]
-            line = [line[column] for column in filled]
-        cells += line
-        widths.append(len(line))
-        columns += filled
-        n_rows += bool(line)
-        if n_rows > max_rows + HEADER_ROWS or len(cells) > max_cells:
+    lines, parts = iter(lines), []
+    n_lines = n_rows = n_cells = 0
+    while batch := list(itertools.islice(lines, BATCH)):
+        widths = np.fromiter(map(len, batch), int)
+        cells = np.fromiter(itertools.chain.from_iterable(batch), object)
+        filled = np.flatnonzero(cells != "")
+        rows = np.arange(len(batch)).repeat(widths)[filled]
+        columns = filled - (widths.cumsum() - widths)[rows]
+        parts.append((cells[filled], rows + n_lines + 1, columns))
+        n_lines += len(batch)
+        n_rows += len(set(rows.tolist()))
+        n_cells += len(filled)
+        if n_rows > max_rows + HEADER_ROWS or n_cells > max_cells:
             limit = f"{max_rows:,} rows or {max_cells:,} cells"
-            raise ValueError(f"{file.name} is past the limit of {limit}: use a part of it")
-    rows = np.arange(1, len(widths) + 1, dtype=np.int32).repeat(widths)
-    return as_grid(file.name, np.array(cells, dtype=object), rows, np.array(columns, np.int32))
+            raise ValueError(f"{name} is past the limit of {limit}: use a part of it")
+    if not parts:
+        raise ValueError(f"{name} is empty")
+    return as_grid(name, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def as_grid(name: str, cells: NDArray[Any], rows: Ints, columns: Ints) -> pd.DataFrame:
@@ -104,16 +105,6 @@ def match_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".?") or name
 
 
-def parse_weights(cells: pd.Series) -> pd.Series:
-    """Numbers that are finite and 0 or more; NaN for anything else, or for the likes of 1,500."""
-    cells = cells.str.normalize("NFKC")
-    decimal_commas = bool(cells.str.contains(",", regex=False).any())
-    grouped = cells.str.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}").astype(bool) & decimal_commas
-    numbers = pd.to_numeric(cells.str.replace(",", ".").str.rstrip("% "), errors="coerce")
-    numbers = numbers.mask(cells.str.endswith("%").astype(bool), numbers / 100)
-    return numbers.where(numbers.between(0, np.inf, "left") & ~grouped)
-
-
 def heading_key(heading: str) -> str:
     """A heading's letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", heading.lower())
@@ -126,22 +117,10 @@ def _cell_text(value: Any) -> str:
     return text if text.isprintable() else INVISIBLE.sub("", text)
 
 
-def _text_rows(file: Upload, separators: str) -> Iterator[list[str]]:
+def text_rows(file: Upload, separators: str = SEPARATORS) -> Iterator[list[str]]:
     text = decode(file)
-
-    def rows(separator: str, text: str, strict: bool = False) -> Any:
-        lines = io.StringIO(text, newline=None)
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-    def fit(separator: str) -> float:
-        """How many of the first rows it splits into the same number of cells, two or more."""
-        first = itertools.islice(rows(separator, text[:100_000]), 200)
-        widths = Counter(len(row) for row in first if len(row) > 1)
-        # Names hold spaces, so those separate only where nothing else does.
-        return max(widths.values(), default=0) / (4 if separator == " " else 1)
-
     # Strict reading refuses a stray quotation mark, which would swallow the rows after it.
-    reader = rows(max(separators, key=fit), text, strict=True)
+    reader = _rows(text, _separator(text[:100_000], separators), strict=True)
     line = 1
     try:
         for row in reader:
@@ -150,3 +129,26 @@ def _text_rows(file: Upload, separators: str) -> Iterator[list[str]]:
     except csv.Error:
         problem = 'quotation marks (") must enclose a whole cell: add or remove one'
         raise ValueError(f"{file.name}, line {line}: {problem}") from None
+
+
+def _rows(text: str, separator: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline=None)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _separator(start: str, separators: str) -> str:
+    """The sign that splits most rows alike. Names hold spaces, so those come last."""
+
+    def widths(text: str, separator: str) -> list[int]:
+        return [len(row) for row in itertools.islice(_rows(text, separator), 200) if row]
+
+    def fit(text: str, separator: str) -> int:
+        return max(Counter(n for n in widths(text, separator) if n > 1).values(), default=0)
+
+    best = max(separators.strip(" ") or " ", key=lambda separator: fit(start, separator))
+    plain = WITHIN_A_CELL.sub("", start)
+    spaced = [width > 1 for width in widths(plain, " ")]
+    is_alone = not fit(plain, best) or fit(plain, " ") > 4 * fit(start, best)
+    if " " in separators and is_alone and 2 * sum(spaced) > len(spaced):
+        return " "
+    return best

@@ -1,14 +1,17 @@
 """`pool_survey`: read a survey's files, then pool its answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from elicit_weigh.model.checks import refusal, suggestion
-from elicit_weigh.model.reading.survey.answers import read_answers
-from elicit_weigh.model.reading.survey.lookups import read_key, read_weights
-from elicit_weigh.model.reading.survey.proposal import propose
-from elicit_weigh.model.reading.survey.reading import Corrections, Names, Reading
-from elicit_weigh.model.reading.survey.sheet import Source, read_sheet
+from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.reading.answers import read_answers
+from elicit_weigh.model.reading.doubts import ask
+from elicit_weigh.model.reading.header import read_sheet
+from elicit_weigh.model.reading.lookups import read_key, read_weights
+from elicit_weigh.model.reading.reading import Corrections, Names, Reading
+from elicit_weigh.model.reading.roles import propose
+from elicit_weigh.model.reading.sheet import Source
 from elicit_weigh.model.survey.choices import weight_names
 from elicit_weigh.model.survey.pooling import Survey, pool_answers
 
@@ -27,6 +30,13 @@ def pool_survey(
     ignore: Names = (),
     keep: Names = (),
     only: Mapping[str, Names] | None = None,
+    ignore_rows: Sequence[int] = (),
+    sheet: str | None = None,
+    header_row: int | None = None,
+    skip_bad_cells: bool = False,
+    key_columns: Mapping[str, Names] | None = None,
+    key_sheet: str | None = None,
+    key_scale: str = "auto",
     anonymous: bool = False,
 ) -> Survey:
     """Pool each question's answers, and test on the key whether weights help.
@@ -34,15 +44,29 @@ def pool_survey(
     `weights` is a scheme, a table of `expert` and `weight`, or "auto", which learns them from the
     key. The rest corrects how the answers are read: `columns` maps roles to headings, `ignore`
     leaves columns out, `keep` names the only columns of answers, and `only` maps a heading to the
-    value of the rows to keep.
+    value of the rows to keep. A table that is not plain raises a ValueError that names the
+    keywords which would settle it. docs/files.md has them all.
 
     >>> import pandas as pd
     >>> answers = pd.DataFrame({"name": ["Ann", "Bo"], "Rain?": ["62%", "50-75%"]})
     >>> pool_survey(answers).pooled[["lower", "upper", "n_answers"]].to_dict("records")
     [{'lower': 0.56, 'upper': 0.685, 'n_answers': 2}]
     """
-    corrections = Corrections(scale, columns or {}, ignore, keep, only or {})
-    reading = propose(read_sheet(answers, "the answers"), corrections)
+    corrections = Corrections(
+        scale=scale,
+        columns=columns or {},
+        ignore=ignore,
+        keep=keep,
+        only=only or {},
+        ignore_rows=ignore_rows,
+        sheet=sheet,
+        header_row=header_row,
+        skip_bad_cells=skip_bad_cells,
+        key_columns=key_columns or {},
+        key_sheet=key_sheet,
+        key_scale=key_scale,
+    )
+    reading = propose(read_sheet(answers, sheet=sheet, header_row=header_row), corrections)
     return pool_reading(reading, key, n_bins, rule, weights, anonymous=anonymous)
 
 
@@ -54,9 +78,21 @@ def pool_reading(
     if isinstance(weights, str) and weights not in names and not Path(weights).is_file():
         allowed = f"an existing file or one of {', '.join(names)}"
         raise ValueError(refusal("weights", allowed, weights) + suggestion(weights, names))
+    if reading.doubts:
+        raise ask(reading)
     truth = read_key(key, reading)
     read = read_answers(reading, *([truth.problems] if truth else []))
     truths = truth.look_up(read.answers, reading) if truth else None
     is_scheme = isinstance(weights, str) and weights in names
     chosen = str(weights) if is_scheme else read_weights(weights, read, reading.sheet.name)
     return pool_answers(read.answers, truths, n_bins, rule, chosen, anonymous=anonymous)
+
+
+def what_was_read(reading: Reading, survey: Survey) -> str:
+    """The counts and the layout. The survey's notes tell what was left out or merged."""
+    people = counted(len(survey.experts), "person", "people")
+    questions = counted(len(survey.pooled), "question")
+    answers = counted(int(survey.pooled["n_answers"].sum()), "answer")
+    return (
+        f"Read {reading.sheet.name}: {people}, {questions} and {answers}, from {reading.layout()}."
+    )

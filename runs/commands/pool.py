@@ -1,10 +1,12 @@
 """`elicit-weigh pool`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
+from elicit_weigh.model.reading.cures import Options, Unclear, quoted
 from elicit_weigh.runs.commands.options import count_option, out_option, plugin_option
 from elicit_weigh.runs.output import manifest, new_folder
 
@@ -59,28 +61,46 @@ def _pairs(context: click.Context, option: click.Parameter, entries: Any) -> dic
     metavar="HEADING=VALUE",
     help="Keep only the rows with this value, such as round=1.",
 )
+@click.option(
+    "--ignore-row", "ignore_rows", multiple=True, type=int, metavar="ROW", help="Leave a row out."
+)
+@click.option("--skip-bad-cells", is_flag=True, help="Go on without them, and say which they were.")
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet that holds the answers.")
+@click.option("--header-row", type=int, metavar="ROW", help="The row of headings, or 0 for none.")
+@click.option(
+    "--key-column",
+    "key_columns",
+    multiple=True,
+    callback=_pairs,
+    metavar="ROLE=HEADING",
+    help="Give a column of the key a role: question or truth.",
+)
+@click.option("--key-sheet", metavar="NAME", help="As --sheet, for the key.")
+@click.option("--key-scale", default="auto", metavar="SCALE", help="As --scale, for the key.")
 @click.option("--anonymous", is_flag=True, help="Keep names out of the files too.")
 @plugin_option
 @out_option
 def pool(answers: Path, key: Path | None, plugins: Any, out: Path | None, **options: Any) -> None:
     """Pool a real class's or panel's answers, from CSV, TSV or XLSX."""
-    from elicit_weigh.model.reading.survey.proposal import propose
-    from elicit_weigh.model.reading.survey.reading import Corrections
-    from elicit_weigh.model.reading.survey.sheet import read_sheet
-    from elicit_weigh.model.survey.from_files import pool_reading
+    from elicit_weigh.model.reading.header import read_sheet
+    from elicit_weigh.model.reading.reading import Corrections
+    from elicit_weigh.model.reading.roles import propose
+    from elicit_weigh.model.survey.from_files import pool_reading, what_was_read
     from elicit_weigh.runs.reports import terminal
     from elicit_weigh.runs.reports.pool import report_survey
 
     pooling = {name: options.pop(name) for name in ("n_bins", "rule", "weights", "anonymous")}
     with new_folder(out, "pool") as folder:
-        reading = propose(read_sheet(answers, "the answers"), Corrections(**options))
-        survey = pool_reading(reading, key, **pooling)
-        terminal.say(reading.summary())
-        for line in reading.used():
-            terminal.say(line, bullet="  ")
-        terminal.say("If that is wrong, see --column and --ignore in --help.")
-        print()
+        try:
+            sheet = read_sheet(answers, sheet=options["sheet"], header_row=options["header_row"])
+            reading = propose(sheet, Corrections(**options))
+            survey = pool_reading(reading, key, **pooling)
+        except Unclear as error:
+            raise ValueError(error.worded(as_flags)) from None
         report_survey(survey, folder)
+        print()
+        terminal.say(what_was_read(reading, survey))
+        terminal.say(" ".join([reading.used(), *survey.notes]))
 
         weights = Path(pooling["weights"]) if survey.weights == "file" else None
         files = [path for path in (answers, key, weights) if path]
@@ -92,3 +112,26 @@ def pool(answers: Path, key: Path | None, plugins: Any, out: Path | None, **opti
             reading=reading.record(),
         )
         (folder / "manifest.json").write_text(record, encoding="utf-8")
+
+
+def as_flags(options: Options) -> str:
+    """`pool_survey`'s keywords as this command takes them.
+
+    >>> as_flags({"columns": {"question": ["A", "C"]}, "sheet": "Week 2", "skip_bad_cells": True})
+    '--column question=A --column question=C --sheet "Week 2" --skip-bad-cells'
+    """
+    flags = {parameter.name: parameter.opts[0] for parameter in pool.params}
+    words = []
+    for name, value in options.items():
+        if value is True:
+            words.append(flags[name])
+            continue
+        for text in _values(value):
+            words += [flags[name], text if re.fullmatch(r"[\w:=.]+", text) else quoted(text)]
+    return " ".join(words)
+
+
+def _values(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{name}={text}" for name, texts in value.items() for text in _values(texts)]
+    return value if isinstance(value, list) else [str(value)]

@@ -1,14 +1,20 @@
 """How an uploaded table was read, with the controls that correct it."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+import reacton.ipyvuetify as v
 import solara
 
-from elicit_weigh.model.reading.survey.reading import ROLES, Corrections, Reading
-from elicit_weigh.model.reading.survey.sheet import letter, span
-from elicit_weigh.visualization.app.widgets import Menu, component
+from elicit_weigh.model.reading.cures import Column, Unclear
+from elicit_weigh.model.reading.people import joined
+from elicit_weigh.model.reading.reading import ROLES, Corrections, Reading, as_list
+from elicit_weigh.model.reading.sheet import Sheet, letter, span
+from elicit_weigh.model.survey.from_files import what_was_read
+from elicit_weigh.model.survey.pooling import Survey
+from elicit_weigh.visualization.app import class_state as state
+from elicit_weigh.visualization.app.widgets import Menu, Problem, component
 
 SCALE_NAMES = {
     "auto": "As the file suggests",
@@ -16,107 +22,131 @@ SCALE_NAMES = {
     "fraction": "Fractions",
     "mixed": "Either: 0.6 or 60",
 }
-COLUMNS_AT_ONCE = 60
-FLAGS: dict[str, Callable[[re.Match[str]], str]] = {
-    r"--scale (\w+)": lambda flag: f"the scale “{SCALE_NAMES[flag[1]]}”",
-    r"(=\S+) (?=--column)": lambda flag: f"{flag[1]} and ",
-    r"--column (\w+)=([\w:]+)": lambda flag: _role(flag[1], flag[2]),
-    r"--ignore ([\w:]+)": lambda flag: _role("ignore", flag[1]),
-    r"--only( \S+=VALUE)?": lambda _: "“Keep only rows where”",
-    r" with --key": lambda _: "",
-}
-
-Correct = Callable[[Corrections], None]
-
-
-def in_page_words(message: str) -> str:
-    """A message with the page's controls in place of the command's flags."""
-    for flag, control in FLAGS.items():
-        message = re.sub(flag, control, message)
-    return message
-
-
-def _role(role: str, column: str) -> str:
-    which = "its column" if column == "HEADING" else f"column “{column.partition(':')[0]}”"
-    return f"the role “{ROLES[role]}” for {which}"
+COLUMNS_AT_ONCE, ROWS_LISTED = 60, 2000
 
 
 @component
-def HowItWasRead(
-    reading: Reading, correct: Correct, named: solara.Reactive[bool], unsettled: bool
-) -> None:
-    opened = solara.use_reactive(False)
-    is_private = bool(reading.sheet.private)
-    if named.value:
-        reading = replace(reading, sheet=replace(reading.sheet, private=frozenset()))
+def Question(error: ValueError, sheet: Sheet | None) -> None:
+    """What stands in the way, with a button for each cure."""
+    with solara.Column(classes=["question"], gap="6px"):
+        if not isinstance(error, Unclear):
+            Problem(str(error))
+            return
+        for cause, cures in error.doubts:
+            Problem(cause)
+            for when, options in cures:
+                with solara.Div(classes=["cure"]):
+                    choose = partial(state.correct, sheet, options)
+                    solara.Button(f"{when}, press here", choose, outlined=True, color="primary")
+        if any("key_columns" in form.options for form in error.forms):
+            _KeyColumns(error.columns)
 
-    def change(corrections: Corrections) -> None:
-        opened.value = True  # so that the controls stay when this settles a problem
-        correct(corrections)
+
+@component
+def _KeyColumns(columns: Sequence[Column]) -> None:
+    chosen = state.of_this_upload.value.key_columns
+    names = {f"{c.letter}:{c.letter}": f"{c.letter} {c.heading}: {c.holds}" for c in columns}
+
+    def menu(role: str) -> None:
+        def choose(column: str) -> None:
+            state.correct(None, {"key_columns": {role: column}})
+
+        Menu(f"The key's column of {role}s", names, chosen.get(role), choose)
+
+    with solara.Div(classes=["fields"]):
+        menu("question")
+        menu("truth")
+
+
+@component
+def HowItWasRead(sheet: Sheet, reading: Reading, survey: Survey | None) -> None:
+    """`sheet` has every row, and the reading's own only those that count."""
+    opened = solara.use_reactive(False)
+    is_corrected = reading.corrections != Corrections()
+    shown = replace(reading.sheet, private=frozenset()) if state.named.value else reading.sheet
 
     with solara.Column(classes=["card", "reading"], gap="6px"):
-        solara.Text(reading.summary(), classes=["label"])
-        if opened.value or unsettled:
-            _Roles(reading, change)
-            _RowsAndScale(reading, change)
-            if is_private:
-                solara.Checkbox(label="Show people's names, which may be headings", value=named)
+        if survey:
+            solara.Text(what_was_read(reading, survey), classes=["label"])
+            with solara.Div(classes=["notes"]):
+                for note in [*survey.notes, reading.used()]:
+                    solara.Div(children=[note])
         else:
-            solara.Text(" · ".join(reading.used()))
-        with solara.Row(style="flex-wrap: wrap; row-gap: .5em"):
-            if not unsettled:
+            solara.Text(f"The columns of {sheet.name}, and their roles so far", classes=["label"])
+        if opened.value or not survey:
+            with solara.Column(gap="6px").key("controls"):
+                _Roles(sheet, reading, shown, opened)
+                _RowsAndScale(sheet, reading, shown, opened)
+                if reading.sheet.private:
+                    label = "Show the headings, which may be people's names"
+                    solara.Checkbox(label=label, value=state.named)
+        with solara.Row(classes=["buttons"]).key("buttons"):
+            if survey:
                 words = "Hide the columns" if opened.value else "Correct the reading"
                 solara.Button(words, lambda: opened.set(not opened.value), outlined=True)
-            if reading.corrections != Corrections():
-                solara.Button("Undo my corrections", lambda: change(Corrections()), outlined=True)
+            if is_corrected:
+                solara.Button("Undo my corrections", lambda: state.undo(sheet), outlined=True)
+
+
+def _correct(sheet: Sheet, opened: solara.Reactive[bool], option: str, value: object) -> None:
+    opened.value = True  # so that the controls stay when this settles a question
+    state.correct(sheet, {option: value})
 
 
 @component
-def _Roles(reading: Reading, correct: Correct) -> None:
+def _Roles(sheet: Sheet, reading: Reading, shown: Sheet, opened: solara.Reactive[bool]) -> None:
     first = solara.use_reactive(0)
-    sheet, columns = reading.sheet, list(reading.sheet.headings)
-    starts = range(0, len(columns), COLUMNS_AT_ONCE)
-    start = first.value if first.value in starts else 0
+    overview = solara.use_memo(sheet.overview, [sheet])
+    columns = list(zip(sheet.headings, overview, strict=True))
 
-    def role_menu(column: int) -> None:
-        role = reading.roles[column]
-        with solara.Div(classes=[f"role-{letter(column)}"]):
-            why = f", left out {reading.reasons[column]}" if role == "ignore" else ""
-            solara.Div(children=[sheet.label(column) + why], classes=["help"])
-            Menu("", ROLES, role, lambda new: correct(_with_role(reading, column, new)))
+    def give(column: int, role: str) -> None:
+        """A question's column joins those that name it."""
+        others = reading.columns("question") if role == "question" else []
+        _correct(sheet, opened, "columns", {role: [span(c) for c in [*others, column]]})
 
-    if len(starts) > 1:
-        pages = {place: f"From column {letter(columns[place])}" for place in starts}
-        Menu("", pages, start, first.set)
+    if len(columns) > COLUMNS_AT_ONCE:
+        starts = range(0, len(columns), COLUMNS_AT_ONCE)
+        pages = {place: f"From column {columns[place][1].letter}" for place in starts}
+        Menu("Columns shown", pages, first.value, first.set)
     with solara.Div(classes=["roles"]):
-        for column in columns[start : start + COLUMNS_AT_ONCE]:
-            role_menu(column)
-
-
-def _with_role(reading: Reading, column: int, role: str) -> Corrections:
-    """The corrections so far, and this one. A question's column joins those that name it."""
-    roles = dict.fromkeys(reading.columns("question") if role == "question" else [], role)
-    roles |= reading.corrections.roles(reading.sheet) | {column: role}
-    by_role: dict[str, list[str]] = {}
-    for place, given in roles.items():
-        by_role.setdefault(given, []).append(span(place))
-    return replace(reading.corrections, columns=by_role)
+        for column, about in columns[first.value : first.value + COLUMNS_AT_ONCE]:
+            with solara.Div(classes=[f"role-{letter(column)}"]):
+                role = reading.roles[column]
+                Menu(f"Column {shown.label(column)}", ROLES, role, partial(give, column))
+                holds = f"{about.holds}; {about.different:,} different"
+                solara.Div(children=[holds], classes=["help"])
 
 
 @component
-def _RowsAndScale(reading: Reading, correct: Correct) -> None:
-    sheet, corrections = reading.sheet, reading.corrections
+def _RowsAndScale(
+    sheet: Sheet, reading: Reading, shown: Sheet, opened: solara.Reactive[bool]
+) -> None:
+    corrections, correct = reading.corrections, partial(_correct, sheet, opened)
     chosen = solara.use_reactive("")  # a column that has no value yet
     where, value = next(iter(corrections.only.items()), (chosen.value, ""))
-    choices = {"": "All rows"} | {span(column): sheet.label(column) for column in sheet.headings}
+    where = where and span(sheet.find(where)[0])
+    choices = {"": "All rows"} | {span(column): shown.label(column) for column in sheet.headings}
+    questions = joined(sheet.body.head(ROWS_LISTED), reading.columns("question"))
+    rows = [{"value": row, "text": f"Row {row} {text}".strip()} for row, text in questions.items()]
 
     def keep(where: str, value: str) -> None:
         chosen.value = "" if value else where
-        correct(replace(corrections, only={where: value} if value else {}))
+        correct("only", {where: value} if value else {})
 
     with solara.Div(classes=["fields"]):
-        scale = corrections.scale
-        Menu("Scale", SCALE_NAMES, scale, lambda new: correct(replace(corrections, scale=new)))
+        Menu("Scale", SCALE_NAMES, corrections.scale, partial(correct, "scale"))
+        v.Autocomplete(
+            label="Leave out rows",
+            items=rows,
+            v_model=list(corrections.ignore_rows),
+            on_v_model=lambda rows: correct("ignore_rows", tuple(rows)),
+            multiple=True,
+            dense=True,
+            hide_details=True,
+        )
         Menu("Keep only rows where", choices, where, lambda new: keep(new, ""))
         if where:
-            solara.InputText("is (press Enter)", value, lambda new: keep(where, new), dense=True)
+            typed = as_list(value)[0]
+            solara.InputText("is (press Enter)", typed, partial(keep, where), dense=True)
+    skip = partial(correct, "skip_bad_cells")
+    solara.Checkbox(label="Skip bad cells", value=corrections.skip_bad_cells, on_value=skip)

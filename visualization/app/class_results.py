@@ -37,12 +37,11 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
         if len(survey.methods):
             _show(survey_tables.scores_caption(survey), survey_tables.methods_table(survey))
             solara.Text(survey_tables.GLOSSARY, classes=["help"])
-        solara.Text(" ".join(survey.notes))
         for name, figure in figures.items():
             source = f"data:image/png;base64,{base64.b64encode(figure).decode()}"
             with solara.Div(classes=["figure"]):
                 solara.HTML("img", attributes={"src": source, "alt": DESCRIPTIONS[name]})
-        with solara.Row(style="flex-wrap: wrap; row-gap: .5em"):
+        with solara.Row(classes=["buttons"]):
             for name in files:
                 download(name)
 

@@ -11,6 +11,14 @@
 <script>
 module.exports = {
   data: () => ({ name: "", problem: [], over: false }),
+  created() {
+    this.name = this.held;
+  },
+  watch: {
+    held(name) {
+      this.name = name;
+    },
+  },
   methods: {
     open() {
       this.$refs.input.click();

@@ -1,5 +1,6 @@
 """The free lab. Its address holds the whole setting, and each visitor gets a model of their own."""
 
+from collections.abc import Callable
 from typing import Any
 
 import solara
@@ -29,9 +30,8 @@ def FreeLab(query: str) -> None:
     model = solara.use_reactive(solara.use_memo(lambda: LabModel(seed, **values), [link]))
     seedless = not problem and "seed" not in link_pairs(query)
     doubtful = solara.use_memo(lambda: link if seedless and link_pairs(query) else "", [])
-    tab, class_opened = solara.use_reactive(0), solara.use_ref(False)
+    tab = solara.use_reactive(0)
     view = list(TABS.values())[tab.value]
-    class_opened.current |= view is None
 
     def change(new: Values, other_seed: Any = seed) -> None:
         router.push(f"/?{to_link(values | new, other_seed)}")
@@ -50,11 +50,9 @@ def FreeLab(query: str) -> None:
                     solara.Text("“Your class” has its own settings. The simulation's are hidden.")
         with solara.Div(classes=["main"]):
             with solara.Div(classes=["bar"]):
-                RunControls(model)
-                with solara.Div(classes=["seed"], attributes={"title": SEED_HELP}):
-                    SeedBox(seed, lambda new: change({}, new), link)
-                    solara.Button("New", lambda: change({}, new_seed()), outlined=True, small=True)
-                    CopyLink(query=link)
+                if view:
+                    RunControls(model)
+                    _Seed(seed, lambda new: change({}, new), link)
             with solara.lab.Tabs(value=tab):
                 for name in TABS:
                     solara.lab.Tab(name)
@@ -65,12 +63,19 @@ def FreeLab(query: str) -> None:
                     solara.Warning(NO_SEED, dense=True, classes=["doubt"])
                 if seedless:  # or a reload would draw another
                     ReplaceAddress(query=link).key(link)
-            with solara.Div(classes=["view"], style_=_shown(bool(view))):
+            with solara.Div(classes=["view"]).key(f"view-{bool(view)}"):
                 if view:
                     view(model.value)
-            with solara.Div(classes=["view"], style_=_shown(not view)):
-                if class_opened.current:
-                    _your_class()  # hidden and not removed, so that it keeps its files
+                else:
+                    _your_class()
+
+
+@component
+def _Seed(seed: int, change: Callable[[Any], None], link: str) -> None:
+    with solara.Div(classes=["seed"], attributes={"title": SEED_HELP}):
+        SeedBox(seed, change, link)
+        solara.Button("New", lambda: change(new_seed()), outlined=True, small=True)
+        CopyLink(query=link)
 
 
 def _your_class() -> None:

@@ -1,14 +1,12 @@
 """Numbers as people type them, and refusals in the page's words."""
 
+import math
 import re
-from decimal import Decimal
 from typing import Any
 
 from elicit_weigh.model.checks import as_number
 from elicit_weigh.model.declarations import fields
-
-THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
-FRACTION = re.compile(r"(\d*[.,]?\d+) ?(%?)")
+from elicit_weigh.model.reading.numbers import GROUPED, read_number
 
 
 def typed_number(text: str, *, whole: bool) -> Any:
@@ -20,12 +18,12 @@ def typed_number(text: str, *, whole: bool) -> Any:
     [0.35, 0.35, 0.35, 0.5, 0.001]
     """
     text = " ".join(text.split())
-    if THOUSANDS.fullmatch(text):
+    if GROUPED.fullmatch(text):
         return int(re.sub("[, ]", "", text))
     if whole and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):  # one, or a German thousand?
         raise ValueError(f"“{text}” could mean two things: type it without the point")
-    if not whole and (parts := FRACTION.fullmatch(text)):
-        return float(Decimal(parts[1].replace(",", ".")) / (100 if parts[2] else 1))
+    if not whole and not math.isnan(number := read_number(text)):
+        return number
     return as_number(text or None)
 
 

@@ -38,7 +38,7 @@ def _copy_link(query: str, answered: int, event_request: Any) -> None: ...
 def _replace_address(query: str) -> None: ...
 
 
-def _file_input(label: str, accept: str, most_bytes: int, event_picked: Any) -> None: ...
+def _file_input(label: str, accept: str, held: str, most_bytes: int, event_picked: Any) -> None: ...
 
 
 _CopyLink = component(_copy_link, vue="copy_link.vue")
@@ -53,13 +53,15 @@ def CopyLink(query: str) -> None:
 
 
 @component
-def FilePicker(label: str, accept: str, on_file: Callable[[Upload | None], None]) -> None:
-    """Hands over a chosen file in memory. Nothing is written to disk."""
+def FilePicker(
+    label: str, accept: str, on_file: Callable[[Upload | None], None], held: str = ""
+) -> None:
+    """Hands over a chosen file in memory, never on disk. `held` names one chosen earlier."""
 
     def picked(file: Any = None) -> None:
         on_file(Upload(str(file[0]), base64.b64decode(file[1])) if file else None)
 
-    _FileInput(label=label, accept=accept, most_bytes=MAX_UPLOAD, event_picked=picked)
+    _FileInput(label=label, accept=accept, held=held, most_bytes=MAX_UPLOAD, event_picked=picked)
 
 
 @component

@@ -38,6 +38,11 @@ def test_a_workbook():
     assert workbook(("question", "probability"), *QUESTIONS) == QUESTIONS
 
 
+def test_a_truth_may_be_a_ratio():
+    text = "question,probability\nA six?,1/6\nA flood?,1 in 1000\nA head?,0.5\n"
+    assert [truth for _, truth in read(text)] == pytest.approx([1 / 6, 0.001, 0.5])
+
+
 def test_all_questions_may_be_open():
     open_ones = [("Rain, or snow?", None), ("Sun?", None)]
     assert read('question\n"Rain, or snow?"\nSun?\n') == open_ones
@@ -59,7 +64,7 @@ def test_all_questions_may_be_open():
         ("question,probability\nRain?,0.3\n,0.4\n", "row 3.*needs a question"),
         (f"question,probability\n{'x' * 301},0.3\n", "shorten"),
         ("question,probability\nRain, or snow?,0.3\nSun?,0.4\nFog?,0.1\n", "row 2|line 2"),
-        ("question,probability\nRain?,0,3\nSun?,0.4\nFog?,0.1\n", "row 2.*no heading"),
+        ("question,probability\nRain?,0,3\nSun?,0.4\nFog?,0.1\n", "row 2.*more cells"),
         ("x" * 1_000_001, "limit"),
     ],
     ids=lambda value: value[:40],
@@ -67,4 +72,4 @@ def test_all_questions_may_be_open():
 def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause) as refusal:
         read(text)
-    assert "--scale" not in str(refusal.value)
+    assert "scale" not in str(refusal.value)

@@ -7,7 +7,12 @@ import zipfile
 import openpyxl
 import pytest
 
-from elicit_weigh.model.reading.tables import Upload, read_table
+from elicit_weigh.model.reading.sheet import open_grid
+from elicit_weigh.model.reading.tables import Upload
+
+
+def read_table(file, max_rows, max_cells):
+    return open_grid(file, (max_rows, max_cells), any)[0]
 
 
 def saved(book, edit=lambda xml: xml):
@@ -48,3 +53,17 @@ def test_saved_formulas_are_read_and_no_warning_escapes():
 def test_utf_8_is_never_taken_for_another_encoding():
     text = "expert,question,probability\n" + "Zq Ann,Will prices be high?,0%\nZq Zoë,雪,0%\n" * 2
     assert read_table(Upload("class.csv", text.encode()), 9, 99).iloc[2, 1] == "雪"
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Chance of rain\n60 %\n10 - 20 %", ["10 - 20 %"]),
+        ("Ann Lee,Bo Li\nBo Li,Cy Do", ["Bo Li", "Cy Do"]),
+        ("Time,q\n" + "2027-01-04 09:00,60\n" * 9, ["2027-01-04 09:00", "60"]),
+        ("Ann Bo 0,5\nBo Cy 1,5", ["Bo", "Cy", "1,5"]),
+        ("1,2\n2,3", ["2", "3"]),
+    ],
+)
+def test_spaces_separate_only_where_nothing_else_does(text, last):
+    assert read_table(Upload("class.txt", text.encode()), 99, 99).iloc[-1].tolist() == last

@@ -1,0 +1,179 @@
+"""Following a layout, from a table's cells to its ties."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.reading.network_layout import Layout
+from elicit_weigh.model.reading.network_table import (
+    MARKS,
+    holds_numbers,
+    label_key,
+    nominees,
+    people_in,
+    person_key,
+    role_of,
+)
+from elicit_weigh.model.reading.numbers import MISSING, WEIGHT, read_weights
+from elicit_weigh.model.reading.problems import Problems, skip_or_refuse
+from elicit_weigh.model.reading.sheet import rows_named
+from elicit_weigh.model.reading.source import Choice, cure
+
+TOTALS = re.compile(r"(?i)(grand )?totals?|sum")
+People = dict[Any, dict[str, Any]]  # each with their attributes, in the file's order
+
+
+@dataclass
+class Ties:
+    people: People
+    ends: Ints  # (ties, 2): the places of who listens, and to whom
+    weights: Floats
+    how: str  # the reading, in words
+    notes: list[str]  # on what was left out
+    two_way: Any = False  # for all ties, or for each
+
+
+def ties_in(layout: Layout, choice: Choice) -> Ties:
+    sheet, problems = layout.sheet, Problems(layout.sheet)
+    if layout.kind == "matrix":
+        ties = _matrix(layout, problems, bool(choice.layout))
+    else:
+        ties = (_edges if layout.kind == "edges" else _nominations)(layout, problems)
+    used = {layout.listener, *layout.heard, layout.weight, layout.direction}
+    if spare := [column for column in sheet.headings if column not in used]:
+        ties.notes.append(f"Left out, as not used for ties: {sheet.labels(spare)}.")
+    ties.notes += skip_or_refuse([problems], "skip-bad-cells" in choice.words)
+    return ties
+
+
+def _edges(layout: Layout, problems: Problems) -> Ties:
+    sheet, body = layout.sheet, layout.sheet.body
+    ends = [layout.listener or 0, *layout.heard]
+    names = body[ends].to_numpy()
+    gaps = ["", "NA", "NaN", "nan"] if holds_numbers(names[:500], 1) else [""]  # NA may be initials
+    lacking = pd.DataFrame(names, dtype=object).isin(gaps).to_numpy()
+    bad = problems.add(ends, lacking, "a tie needs both a source and a target").any(axis=1)
+    bad |= problems.overlong_rows([*ends, layout.weight])
+    weights, how = np.ones(len(body)), str(layout)
+    if layout.weight is not None:
+        cells = body[layout.weight].to_numpy()
+        weights = read_weights(cells, MARKS | {"": "0"})
+        bad |= problems.add([layout.weight], np.isnan(weights), f"a weight must be {WEIGHT}")
+        if (cells == "").any() and _blank_is_a_tie(layout, weights):
+            weights, how = weights + (cells == ""), f"{how} (1 where it is blank)"
+    if unweighted := int((weights == 0).sum()):
+        sheet.notes.append(f"Left out, with no weight above 0: {counted(unweighted, 'row')}.")
+    kept = np.flatnonzero(~lacking.all(axis=1))  # someone in a skipped row is still a person
+    people, places = _numbered(np.where(lacking, names[:, ::-1], names)[kept])
+    ties = Ties(people, places, np.where(bad, 0, weights)[kept], how, sheet.notes)
+    if layout.direction is not None:
+        ties.two_way = (body[layout.direction].str.lower() == "undirected").to_numpy()[kept]
+    return ties
+
+
+def _blank_is_a_tie(layout: Layout, weights: Floats) -> bool:
+    """A weight is optional. But in a column such as "likes", a blank means "no"."""
+    roles = {column: role_of(heading) for column, heading in layout.sheet.headings.items()}
+    if not any(layout.sheet.headings.values()) or roles.get(layout.weight or 0) == "weight":
+        return True
+    is_third = len(roles) == 3 and "source" not in roles.values()
+    return is_third and not np.isin(weights, (0, 1)).all()
+
+
+def _nominations(layout: Layout, problems: Problems) -> Ties:
+    sheet, listener = layout.sheet, layout.listener or 0
+    *above, last = sheet.body[[listener, *layout.heard]].to_numpy()
+    if TOTALS.fullmatch(last[0]) and last[0] not in np.ravel(above) and holds_numbers(last[1:]):
+        sheet.drop(sheet.body.index == sheet.body.index[-1], "as totals")
+    said = sheet.body[layout.heard].assign(who=sheet.body[listener].map(person_key))
+    sheet.drop(said.duplicated().to_numpy(), "as the same row again")
+    keys = sheet.body[listener].map(person_key)
+    bad = problems.add([listener], keys == "", "does not say whose the row is")
+    twice = keys.duplicated(keep="last").to_numpy() & ~bad
+    bad = bad | problems.add([listener], twice, "this person, or a namesake, has a later row too")
+    body = sheet.body[~(bad | problems.overlong_rows([listener, *layout.heard]))]
+
+    people, pairs, strangers = people_in(sheet.body[listener]), [], []
+    for row, who, *cells in body[[listener, *layout.heard]].itertuples():
+        named = {person_key(name): name for cell in cells for name in nominees(cell, people)}
+        pairs += [(who, name) for name in named.values()]
+        strangers += [row] if set(named) - people else []
+    if strangers:
+        sheet.notes.append(f"People who have no row are named in {rows_named(strangers)}.")
+    everyone, places = _numbered(np.array([(who, who) for who in body[listener]] + pairs, object))
+    return Ties(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
+
+
+def _matrix(layout: Layout, problems: Problems, insisted: bool) -> Ties:
+    sheet, heard, how = layout.sheet, list(layout.heard), str(layout)
+    cells = sheet.body[heard].to_numpy()
+    weights = read_weights(cells, MARKS | dict.fromkeys(MISSING - {"?"}, "0"))
+    if unknown := int((~np.eye(*cells.shape, dtype=bool) & (cells == "NA")).sum()):
+        sheet.notes.append(f"No tie, as marked NA: {counted(unknown, 'cell')}.")
+    top = [sheet.headings[column] for column in heard] if any(sheet.headings.values()) else []
+    side = [] if layout.listener is None else list(sheet.body[layout.listener])
+    if _ends_in_totals(side, weights):
+        sheet.drop(sheet.body.index == sheet.body.index[-1], "as totals")
+        weights, side = weights[:-1], side[:-1]
+    if _ends_in_totals(top, weights.T):
+        sheet.notes.append(f"Left out, as totals: column {sheet.label(heard.pop())}.")
+        weights, top = weights[:, :-1], top[:-1]
+
+    down, across = (pd.Index([label_key(name) for name in names]) for names in (side, top))
+    if down.has_duplicates or across.has_duplicates:
+        where = rows_named(sheet.body.index[down.duplicated(keep=False)])
+        where = where if down.has_duplicates else "its header"
+        raise ValueError(f"{sheet.name} has two people of one name, in {where}: rename one")
+    names = side or top or [str(number + 1) for number in range(len(weights))]
+    rows, columns = np.arange(len(weights)), np.arange(len(heard))
+    if down.isin(across).any():
+        names += [name for name, key in zip(top, across, strict=True) if key not in down]
+        if set(down) != set(across):
+            names = _without_strangers(names, layout, problems, down, across, insisted)
+        places = pd.Index([label_key(name) for name in names])
+        rows, columns = places.get_indexer(down), places.get_indexer(across)
+    elif len(rows) != len(columns):
+        raise ValueError(f"{sheet.name} needs a row and a column for each person")
+    elif top and side:
+        how += ", taken to be the same people in the same order"
+    counts = (rows >= 0)[:, None] & (columns >= 0)
+    problems.add(heard, np.isnan(weights) & counts, f"must be {WEIGHT}")
+    row, column = np.nonzero((weights > 0) & counts)
+    order = np.lexsort((columns[column], rows[row]))
+    ends = np.column_stack([rows[row], columns[column]])[order]
+    return Ties({name: {} for name in names}, ends, weights[row, column][order], how, sheet.notes)
+
+
+def _without_strangers(
+    names: list[str], layout: Layout, problems: Problems, down: Any, across: Any, insisted: bool
+) -> list[str]:
+    """Names with only a row or only a column may be misspelt, or be no people at all."""
+    if insisted:
+        count = len(set(down) ^ set(across))
+        layout.sheet.notes.append(f"People with only a row or only a column: {count:,}.")
+        return names
+    problems.add([layout.listener or 0], ~down.isin(across), "a name that heads no column")
+    for column in np.compress(~across.isin(down), layout.heard):
+        problems.found.append((int(column), "a name that has no row", [layout.header_row]))
+    problems.cures.append(cure("If all are people, and rightly spelt", "matrix"))
+    return [name for name in names if label_key(name) in down and label_key(name) in across]
+
+
+def _ends_in_totals(names: list[str], weights: Floats) -> bool:
+    if not names or not TOTALS.fullmatch(names[-1]):
+        return False
+    inner = weights[:, :-1]  # the corner where two lines of totals meet is often blank
+    return bool(np.allclose(inner[-1], inner[:-1].sum(axis=0)))
+
+
+def _numbered(names: Any) -> tuple[People, Ints]:
+    """The people in order of appearance, as first spelt, and each name's place among them."""
+    codes, spellings = pd.factorize(names.ravel())
+    places, _ = pd.factorize(np.array([person_key(name) for name in spellings], object))
+    firsts = spellings[np.unique(places, return_index=True)[1]]
+    return {name: {} for name in firsts}, places[codes].reshape(-1, 2)

@@ -1,0 +1,136 @@
+"""Numbers as people type them: one by one, as probabilities and ranges, and as weights."""
+
+import math
+import re
+import unicodedata
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from elicit_weigh.agents.arrays import Bools, Floats
+
+DIGITS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?"
+SIGN = r" ?(?:%|percent|per cent)"
+DASH = r" ?(?:[-‐‑‒–—−~]|to|\.\.) ?"
+END = rf"({DIGITS})(?:{SIGN})?"
+POINT = re.compile(rf"([-+]?{DIGITS})(?:{SIGN})?")
+RANGE = re.compile(rf"{END}{DASH}{END}")
+BRACKETS = re.compile(rf"[\[(] ?{END}(?:{DASH}| ?[,;] ?){END} ?[\])] ?%?")
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")  # with thousands marks
+ONE_IN = re.compile(rf"(\d{{1,9}}) ?(?:/|⁄|in|out of) ?({GROUPED.pattern}|[1-9]\d{{0,15}})")
+MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+CALENDAR = re.compile(rf"\d+[-/.]\d+[-/.]\d+.*|\d+[-. ]+{MONTH}.*|{MONTH}[-. ]+\d+.*")
+MISSING = {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "nan", "none", "null"}
+MISSING |= {"#n/a", "#null!", "<na>", "\\n", "missing"}
+OUTCOMES = {"yes": "1", "true": "1", "no": "0", "false": "0"}
+LARGEST = 1e100  # keeps a long run of digits finite
+WEIGHT = "a number, 0 or more, with no thousands mark (write 1500 or 1.5)"
+
+BLANK, BARE, PERCENT, RATIO, DATE, TEXT = range(6)  # the kinds of cell
+
+
+def read_cell(text: str) -> tuple[float, float, int]:
+    """A cell's two ends, or NaN, and its kind. A ratio is given in percent.
+
+    >>> read_cell("0,6")[0], read_cell("50-75%")[:2], read_cell("1 in 1,000")[0]
+    (0.6, (50.0, 75.0), 0.1)
+    """
+    if text.replace(".", "", 1).isdecimal():  # the usual cell, at a fifth of the cost
+        value = min(float(text), LARGEST)
+        return value, value, BARE
+    text = unicodedata.normalize("NFKC", text).lower().removeprefix("'")
+    if match := POINT.fullmatch(text) or RANGE.fullmatch(text) or BRACKETS.fullmatch(text):
+        ends = [min(float(end.replace(",", ".")), LARGEST) for end in match.groups()]
+        return ends[0], ends[-1], PERCENT if re.search(SIGN, text) else BARE
+    if match := ONE_IN.fullmatch(text):
+        part, whole = int(match[1]), int(re.sub("[, ]", "", match[2]))
+        if part + whole != 100 or "/" not in text:  # 50/50 and 30/70 are odds
+            return 100 * part / whole, 100 * part / whole, RATIO
+    if text in MISSING:
+        return math.nan, math.nan, BLANK
+    return math.nan, math.nan, DATE if CALENDAR.fullmatch(text) else TEXT
+
+
+def read_number(text: str) -> float:
+    """One number, with 35% as 0.35; NaN for anything else."""
+    low, high, kind = read_cell(text)
+    if low != high:
+        return math.nan
+    return low if kind == BARE else float(f"{low / 100:.15g}")
+
+
+class Typed(NamedTuple):
+    """What some cells say, before their scale is settled."""
+
+    low: Floats
+    high: Floats
+    kind: Floats
+
+    def only(self, kept: Bools) -> "Typed":
+        """With blanks in place of the other cells."""
+        low, high = np.where(kept, [self.low, self.high], np.nan)
+        return Typed(low, high, np.where(kept, self.kind, BLANK))
+
+    @property
+    def is_number(self) -> Bools:
+        return ~np.isnan(self.low)
+
+    @property
+    def filled(self) -> Bools:
+        return np.not_equal(self.kind, BLANK)
+
+    @property
+    def in_range(self) -> Bools:
+        """A probability on some scale."""
+        return (self.low >= 0) & (self.high <= 100)
+
+    @property
+    def bare(self) -> Bools:
+        """A probability that does not state its scale."""
+        return np.equal(self.kind, BARE) & self.in_range
+
+    @property
+    def signed(self) -> Bools:
+        return np.equal(self.kind, PERCENT)
+
+    @property
+    def large(self) -> Bools:
+        return self.bare & (self.high > 1)
+
+    @property
+    def fractional(self) -> Bools:
+        inside = ((self.low > 0) & (self.low < 1)) | ((self.high > 0) & (self.high < 1))
+        return self.bare & (self.high <= 1) & inside
+
+    @property
+    def one(self) -> Bools:
+        """A bare 1, which is either 1% or certainty."""
+        return self.bare & ~self.fractional & np.equal(self.high, 1)
+
+
+def read_cells(cells: Any) -> Typed:
+    """Arrays in the shape of the cells."""
+    codes, distinct = pd.factorize(np.asarray(cells, object).ravel())
+    read: Any = np.fromiter(map(read_cell, distinct), np.dtype((float, 3)), len(distinct))
+    return Typed(*read.T[:, codes.reshape(np.shape(cells))])
+
+
+def read_weights(cells: Any, spellings: dict[str, str]) -> Floats:
+    """Numbers of 0 or more, or NaN. `spellings` gives the value of other text, such as a blank."""
+    codes, distinct = pd.factorize(np.ravel(cells))
+    weights = np.array([read_number(spellings.get(cell.lower(), cell)) for cell in distinct])
+    if any("," in cell for cell in distinct):  # then 1,500 and 1.500 could each mean two things
+        weights[[bool(GROUPED.fullmatch(cell.replace(".", ","))) for cell in distinct]] = np.nan
+    weights[(weights < 0) | (weights >= LARGEST)] = np.nan
+    return weights[codes].reshape(np.shape(cells))
+
+
+def are_codes(typed: Typed) -> bool:
+    """Whether a column may number options or rows. A rare risk gets round answers: 1, 5 or 10."""
+    values = np.unique(typed.high[typed.is_number])
+    if not values.any() or (values % 1).any() or (typed.is_number & (typed.kind != BARE)).any():
+        return False
+    if values[-1] <= 10:
+        return bool(values[-1] < 5 or not set(values) <= {0, 1, 2, 5, 10})
+    return bool(values[0] <= 1 and (np.diff(values) == 1).all() and values[-1] not in (99, 100))

@@ -1,0 +1,160 @@
+"""Giving each column its role: the user's word first, and then its heading's."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from elicit_weigh.model.checks import check_choice
+from elicit_weigh.model.reading import doubts, rows
+from elicit_weigh.model.reading.headings import PEOPLE, split_part
+from elicit_weigh.model.reading.numbers import DATE, OUTCOMES, read_cells
+from elicit_weigh.model.reading.people import real_names
+from elicit_weigh.model.reading.reading import VALUES, Corrections, Reading, find_all
+from elicit_weigh.model.reading.scale import SCALES, evident_scale
+from elicit_weigh.model.reading.sheet import Sheet
+from elicit_weigh.model.reading.tables import match_key
+
+BAND = r"(?i)(?:[<>≤≥]=?|under|over) ?\d+|\d+ ?\+"  # among ranges of age or income
+ASKED, UNUSED, NO_QUESTION = "as you asked", "as not needed", "as not questions"
+
+
+def propose(sheet: Sheet, corrections: Corrections) -> Reading:
+    """A reading to show. Where the table is not plain it has `doubts`, and gives no answers."""
+    sheet = replace(sheet, notes=list(sheet.notes))
+    chosen, kept = corrections.roles(sheet), find_all(sheet, corrections.keep)
+    reading = Reading(sheet, corrections, chosen, kept)
+    for column, role in chosen.items():
+        reading.give(role, [column], ASKED)
+    no_rows = rows.leave_out_rows(reading)
+    _leave_out_bookkeeping(reading)
+    _find_labels(reading)
+    _find_answers(reading)
+    _find_ranges(reading)
+
+    if named := [column for column, role in chosen.items() if role in VALUES]:
+        reading.give(
+            "ignore", doubts.unlike(reading, named), "as unlike the answers that you named"
+        )
+    values = reading.columns(*VALUES)
+    reading.scale = check_choice("scale", corrections.scale, SCALES)
+    if reading.scale == "auto":
+        reading.scale = evident_scale(sheet.typed(values), [sheet.headings[c] for c in values])
+    doubts.raise_doubts(reading, no_rows)
+    return reading
+
+
+def _free(reading: Reading, *meanings: str) -> list[int]:
+    """The columns with no role yet; with `meanings`, those so headed that are not kept."""
+    if not meanings:
+        return [column for column in reading.sheet.headings if column not in reading.roles]
+    taken = {*reading.roles, *reading.kept}
+    return [column for column in reading.sheet.headed(*meanings) if column not in taken]
+
+
+def _offer(reading: Reading, role: str, columns: list[int]) -> None:
+    """Give a role to the first of these, unless some column has it."""
+    if not reading.columns(role):
+        reading.give(role, columns[:1])
+
+
+def _leave_out_bookkeeping(reading: Reading) -> None:
+    sheet, tool = reading.sheet, reading.sheet.tool
+    reading.give("ignore", _free(reading, "other"), NO_QUESTION)
+    in_timings = False
+    for column in _free(reading):
+        names = [match_key(sheet.headings[column]), match_key(sheet.codes.get(column, ""))]
+        in_timings |= bool(tool and names[0] and re.fullmatch(tool.timings, names[0]))
+        is_tools = tool and any(re.fullmatch(tool.bookkeeping, name) for name in names)
+        if (is_tools or in_timings) and column not in reading.kept:
+            reading.give("ignore", [column], NO_QUESTION)
+
+
+def _find_labels(reading: Reading) -> None:
+    """The columns that say who answered what, and when. A tool's export has a row per person."""
+    sheet = reading.sheet
+
+    def count(column: int) -> int:
+        return len(set(real_names(sheet.body[column].drop_duplicates())) - {""})
+
+    # Of several name fields, the one that tells most people apart. One's own follows a tool's.
+    halves = _free(reading, "first_name")[-1:] + _free(reading, "last_name")[-1:]
+    fields = [halves, *([column] for column in _free(reading, "expert"))]
+    names = max(fields[::-1], key=lambda columns: max(map(count, columns), default=0))
+    if any(map(count, names)) and not reading.columns("expert"):
+        reading.give("expert", names)
+    _offer(reading, "id", [column for column in _free(reading, "id") if count(column)])
+    _offer(reading, "timestamp", _free(reading, "timestamp"))
+    _offer(reading, "round", _free(reading, "round"))
+    if not sheet.tool:
+        _offer(reading, "question", _free(reading, "question"))
+    if reading.columns("question"):
+        _offer(reading, "round", _free(reading, "wave"))
+        _offer(reading, "truth", [c for c in _free(reading, "truth") if _holds_truths(reading, c)])
+        reading.give("ignore", _free(reading, "truth"), "as not one truth for each question")
+        reading.give("ignore", _free(reading, "question"), UNUSED)
+    if not reading.columns("id") and (sheet.headed("probability") or reading.row_is == "person"):
+        _offer(reading, "expert", _free(reading, "number"))
+    reading.give("ignore", _free(reading, *PEOPLE, "number", "timestamp", "round"), UNUSED)
+
+
+def _holds_truths(reading: Reading, column: int) -> bool:
+    """An "outcome" may also be the option that a row is about, or the winner's name."""
+    body = reading.sheet.body
+    given = body[reading.sheet.typed([column]).filled[:, 0]]
+    typed = read_cells([OUTCOMES.get(cell.lower(), cell) for cell in given[column].unique()])
+    per_question = given.groupby(reading.columns("question"))[column].nunique()
+    return bool(typed.in_range.any() and 2 * (per_question > 1).sum() < len(per_question))
+
+
+def _find_answers(reading: Reading) -> None:
+    sheet, free = reading.sheet, _free(reading)
+    is_long = bool(reading.columns("question") and reading.columns("expert", "id"))
+    if reading.kept or (is_long and reading.columns("probability")):
+        found = [column for column in free if column in reading.kept]
+        parts = [] if reading.kept else _bare_parts(sheet, free)
+        ends = [c for c in parts if split_part(sheet.headings[c])[0] != "probability"]
+        reading.give("probability", found + (ends if len(ends) == 2 else []))
+        reading.give("ignore", _free(reading), ASKED)
+        return
+
+    typed = sheet.typed(free)
+    good = typed.in_range & ~(typed.large & (reading.corrections.scale == "fraction"))
+    good = good | typed.signed | ((typed.kind == DATE) & good.any(axis=0))
+    n_good, n_filled = good.sum(axis=0), typed.filled.sum(axis=0)
+    points = (typed.signed | (typed.low == typed.high)).any(axis=0)
+    has_header = any(sheet.headings.values())
+    for place, column in enumerate(free):
+        are_bands = not points[place] and sheet.body[column].str.fullmatch(BAND).any()
+        if not n_filled[place]:
+            reading.give("ignore", [column], "as empty")
+        elif has_header and not sheet.headings[column]:
+            reading.give("ignore", [column], doubts.NO_HEADING)
+        elif 2 * n_good[place] < n_filled[place] or are_bands:
+            reading.give("ignore", [column], doubts.NO_ANSWERS)
+    if is_long:  # a row has one answer, and perhaps other facts about it
+        named = _free(reading, "probability") + _bare_parts(sheet, _free(reading))
+        if named or reading.columns("lower"):
+            reading.give("ignore", [c for c in _free(reading) if c not in named], UNUSED)
+    reading.give("probability", _free(reading))
+
+
+def _bare_parts(sheet: Sheet, columns: list[int]) -> list[int]:
+    """Those headed just "lowest", "best" or "highest", or the like."""
+    parts = {column: split_part(sheet.headings[column]) for column in columns}
+    return [column for column, (part, stem) in parts.items() if part in VALUES and not stem]
+
+
+def _find_ranges(reading: Reading) -> None:
+    """Columns that differ only in a suffix, such as frog_min and frog_max."""
+    by_stem: dict[str, dict[str, int]] = {}
+    for column in np.setdiff1d(reading.columns("probability"), list(reading.chosen)).tolist():
+        part, stem = split_part(reading.sheet.headings[column])
+        by_stem.setdefault(match_key(stem), {})[part] = column
+    if reading.row_is == "question":
+        by_stem.pop("", None)  # Min and Max may be people
+    for parts in by_stem.values():
+        if "lower" in parts and "upper" in parts:
+            reading.give("lower", [parts["lower"]])
+            reading.give("upper", [parts["upper"]])
+            reading.give("ignore", [parts["confidence"]] if "confidence" in parts else [], UNUSED)
