@@ -9,11 +9,10 @@ from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
 from elicit_weigh.model.reading.headings import PEOPLE, known_as, split_part
 from elicit_weigh.model.reading.numbers import DATE, are_codes
 from elicit_weigh.model.reading.problems import SKIP
-from elicit_weigh.model.reading.reading import ROLES, VALUES, Reading
+from elicit_weigh.model.reading.reading import NO_ANSWERS, NO_HEADING, ROLES, VALUES, Reading
 from elicit_weigh.model.reading.scale import IN_PERCENT, evident_scale, scale_doubt
 from elicit_weigh.model.reading.tables import match_key
 
-NO_ANSWERS, NO_HEADING = "as mostly not probabilities", "for lack of a heading"
 FORMS = [
     Cure("For a row per person", {"columns": {"expert": "WHO"}, "keep": "ANSWERS"}),
     Cure("For a row per question", {"columns": {"question": "WHAT"}, "keep": "ANSWERS"}),
@@ -27,21 +26,23 @@ FORMS = [
 
 def raise_doubts(reading: Reading, no_rows: Doubt | None) -> None:
     """One doubt about the layout or, once that is clear, all those about the numbers."""
-    sheet = reading.sheet
+    sheet, by_question = reading.sheet, reading.columns("question")
+    if not reading.columns("expert", "id") and (by_question or not sheet.tool):
+        unknown = [column for column in sheet.headed("") if sheet.headings[column]]
+        sheet.private = frozenset(unknown) - {*by_question}
     checks = (_no_header, _way_round, _roles, _repeats, _long_form, _rounds)
     layout = no_rows or next(filter(None, (check(reading) for check in checks)), None)
-    odd = [] if layout else _odd_columns(reading)
-    has_people = bool(reading.columns("expert", "id"))
-    by_question = bool(reading.columns("question"))
-    is_open = bool(layout or odd or reading.scale == "auto") and not sheet.tool
-    if not has_people and (by_question or is_open):
-        sheet.private = frozenset(c for c in sheet.headed("") if sheet.headings[c])
-        sheet.private -= set(reading.columns("question"))
-    reading.doubts = [layout] if layout else _about_numbers(reading, odd)
+    reading.doubts = [layout] if layout else _about_numbers(reading, _odd_columns(reading))
+    if not reading.doubts and not by_question:
+        sheet.private = frozenset()
 
 
 def ask(reading: Reading) -> Unclear:
-    return Unclear(reading.doubts, reading.sheet.overview(), FORMS)
+    """With all that the next try may need, so that it need not be asked again."""
+    forms, offered = list(FORMS), [cure for doubt in reading.doubts for cure in doubt.cures]
+    if reading.scale == "auto" and not any("scale" in cure.options for cure in offered):
+        forms.append(Cure("If 0.5 among the answers is half a percent, add", {"scale": "percent"}))
+    return Unclear(reading.doubts, reading.sheet.overview(), forms)
 
 
 def unlike(reading: Reading, named: list[int]) -> list[int]:
@@ -102,16 +103,22 @@ def _way_round(reading: Reading) -> Doubt | None:
     values = [column for column in values if column not in first]
     outcomes = truths or [c for c in values if set(sheet.body[c]) - {""} == {"0", "1"}]
     truth = outcomes if len(outcomes) == 1 and len(values) > 1 else []
-    key = f", and {sheet.options(truth)[0]} says what happened" if truth else ""
-    answers = [column for column in values if column not in truths]
+    key = f", and column {sheet.label(truth[0])} says what happened" if truth else ""
     is_unique = sheet.body[first[0]].is_unique
-    name = first if is_unique and first != times else []
-    cures = [
-        _cure(reading, "If each row is another person", expert=name, keep=answers),
-        _cure(reading, f"If each row is a question{key}", question=first, truth=truth),
-    ]
+    names = first if is_unique and first != times else []
+    cures = _as_people(reading, [column for column in values if column not in truths], names)
+    if is_unique and values and not {*_odd_columns(reading)} - {*first, *truth}:
+        cures.append(_cure(reading, f"If each row is a question{key}", question=first, truth=truth))
     cause = f"{sheet.name} does not say by its headings whether a row is a person or a question."
-    return Doubt(cause, cures[: 1 + is_unique] if answers else [])
+    return Doubt(cause, cures)
+
+
+def _as_people(reading: Reading, answers: list[int], names: list[int]) -> list[Cure]:
+    """This cure vouches for the answers, so it is offered only if they are one unsuspected run."""
+    is_run = len(reading.sheet.options(answers)) == 1
+    if not is_run or set(answers) & set(_odd_columns(reading)):
+        return []
+    return [_cure(reading, "If each row is another person", expert=names, keep=answers)]
 
 
 def _roles(reading: Reading) -> Doubt | None:
@@ -153,8 +160,7 @@ def _long_form(reading: Reading) -> Doubt | None:
     if is_one and not sheet.tool and (spare or len(reading.fields()) > 1):
         cause = f"{sheet.name} seems to have a row per answer, but no heading says to what."
         repeat = bool(people) and sheet.body.duplicated(people).any()
-        cures = [] if repeat else [_cure(reading, "If instead each row is a person", keep=values)]
-        return Doubt(cause, cures)
+        return Doubt(cause, [] if repeat else _as_people(reading, values, []))
     # With no names, text that nearly tells the rows apart may show who answered twice.
     texts = [c for c in spare if (sheet.body[c] != "").all() and not sheet.body[c].is_unique]
     groups = [[c] for c in texts if c < values[0]] + (

@@ -31,7 +31,7 @@ HEADINGS = {
     "wave": ["(survey)?wave(id|no|number)?"],  # a round, or the name of a question
     "question": [
         "questions?(id|name|text)?",
-        "(item|claim|statement|event|species|topic)(id|name)?",
+        "(item|claim|statement|event|species|topic)(id|name)?|question(number|no)",
     ],
     "probability": [
         "probability(in)?(percent)?",

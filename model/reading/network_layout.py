@@ -29,6 +29,7 @@ FORMS = [
     cure("For a row and a column per person", "matrix"),
 ]
 NOT_PLAIN = "does not say by its headings how it is laid out."
+NUMBERING = re.compile(r"#|.*[_ .][Ii]d|.*[a-z_ .]I[Dd]")  # headings of numbers that are no weights
 SAMPLE = 1000  # rows that are searched for a doubt
 
 
@@ -87,6 +88,9 @@ def _ask(table: Table, cause: str, *cures: Cure) -> Unclear:
     sheet = table.sheet(_has_header(table, Choice.parse("")) is not False)
     sheet.private = frozenset(c for c, text in sheet.headings.items() if text and not role_of(text))
     forms = [] if cures else FORMS
+    rows, width = table.grid.shape
+    if forms and abs(rows - width) <= 1 and holds_numbers(table.grid):
+        cures = (cure("It is square. If it is a matrix", "matrix"),)
     return Unclear([Doubt(f"{table.name} {cause}", cures)], sheet.overview(), forms)
 
 
@@ -244,7 +248,8 @@ def _check_one_name_a_cell(table: Table, listeners: pd.Series, heard: pd.Series)
 def _weight(layout: Layout, spare: list[int], by_place: bool, choice: Choice) -> int | None:
     """The column that holds the ties, where none is headed "weight"."""
     sheet, ends = layout.sheet, [layout.listener, *layout.heard]
-    numbers = [c for c in spare if holds_numbers(sheet.body[c]) and sheet.headings[c] != "#"]
+    numbers = [c for c in spare if holds_numbers(sheet.body[c])]
+    numbers = [c for c in numbers if not NUMBERING.fullmatch(sheet.headings[c])]
     numbers = [c for c in numbers if role_of(sheet.headings[c]) not in ("person", "timestamp")]
     is_tie = [c for c in numbers if re.fullmatch(r"(?i)(.*[_ .])?ties?", sheet.headings[c])]
     if len(numbers) == 1 and (is_tie or (by_place and len(spare) == 1)):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elicit_weigh.model.checks import check_choice
+from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.reading.cures import Doubt
 from elicit_weigh.model.reading.headings import split_part
 from elicit_weigh.model.reading.sheet import Sheet, letter
@@ -29,6 +30,7 @@ ROLES = {
     "ignore": "Left out",
 }
 VALUES = ("lower", "probability", "upper")  # the roles of columns that hold answers
+NO_ANSWERS, NO_HEADING = "as mostly not probabilities", "for lack of a heading"
 
 
 @dataclass(frozen=True)
@@ -135,19 +137,23 @@ class Reading:
 
     def used(self) -> str:
         """The columns in each role."""
-        parts = []
-        for role, words in ROLES.items():
-            if role != "ignore" and (columns := self.columns(role)):
-                runs = ", ".join(self.sheet.options(columns)[:12]) if columns[3:] else ""
-                parts.append(f"{words}: {runs or self.sheet.labels(columns)}.")
-        return " ".join(parts)
+        roles = [role for role in ROLES if role != "ignore" and self.columns(role)]
+        return " ".join(f"{ROLES[role]}: {self._in_brief(self.columns(role))}." for role in roles)
 
     def left_out(self) -> list[str]:
-        """A line for each reason to leave columns out."""
+        """A line for each reason to leave columns out. What may be a lost question is spelt out."""
         by_reason: dict[str, list[int]] = {}
         for column in self.columns("ignore"):
             by_reason.setdefault(self.reasons[column], []).append(column)
-        return [f"Left out, {why}: {self.sheet.labels(at, 20)}." for why, at in by_reason.items()]
+        names = {why: self._in_brief(columns) for why, columns in by_reason.items()}
+        if NO_ANSWERS in by_reason:
+            names[NO_ANSWERS] = self.sheet.labels(by_reason[NO_ANSWERS], 20)
+        return [f"Left out, {why}: {columns}." for why, columns in names.items()]
+
+    def _in_brief(self, columns: list[int]) -> str:
+        if len(columns) <= 3:
+            return self.sheet.labels(columns)
+        return f"columns {listed(self.sheet.options(columns), 20)}"
 
     def record(self) -> dict[str, object]:
         """For a manifest: the columns by letter, since headings may be names."""

@@ -10,7 +10,14 @@ from elicit_weigh.model.reading import doubts, rows
 from elicit_weigh.model.reading.headings import PEOPLE, split_part
 from elicit_weigh.model.reading.numbers import DATE, OUTCOMES, read_cells
 from elicit_weigh.model.reading.people import real_names
-from elicit_weigh.model.reading.reading import VALUES, Corrections, Reading, find_all
+from elicit_weigh.model.reading.reading import (
+    NO_ANSWERS,
+    NO_HEADING,
+    VALUES,
+    Corrections,
+    Reading,
+    find_all,
+)
 from elicit_weigh.model.reading.scale import SCALES, evident_scale
 from elicit_weigh.model.reading.sheet import Sheet
 from elicit_weigh.model.reading.tables import match_key
@@ -129,9 +136,9 @@ def _find_answers(reading: Reading) -> None:
         if not n_filled[place]:
             reading.give("ignore", [column], "as empty")
         elif has_header and not sheet.headings[column]:
-            reading.give("ignore", [column], doubts.NO_HEADING)
+            reading.give("ignore", [column], NO_HEADING)
         elif 2 * n_good[place] < n_filled[place] or are_bands:
-            reading.give("ignore", [column], doubts.NO_ANSWERS)
+            reading.give("ignore", [column], NO_ANSWERS)
     if is_long:  # a row has one answer, and perhaps other facts about it
         named = _free(reading, "probability") + _bare_parts(sheet, _free(reading))
         if named or reading.columns("lower"):

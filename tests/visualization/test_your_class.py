@@ -111,6 +111,14 @@ def test_a_sheet_a_keys_columns_and_bad_cells_are_settled_on_the_page(visit):
     expect(page.locator(".results")).to_contain_text("25")
 
 
+def test_roles_that_were_doubted_can_be_confirmed(visit):
+    page = visit()
+    tab(page, "Your class")
+    drop(page, 0, "Rain,School,Snow\n60,north,10\n80,north,30\n")
+    press(page, "These roles are right, with a row per person")
+    expect(page.locator(".results")).to_contain_text(re.compile(r"Snow\s*20"))
+
+
 def cure(page, words):
     page.locator(".cure").get_by_role("button", name=words).click()
 

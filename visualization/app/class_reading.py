@@ -9,7 +9,7 @@ import solara
 
 from elicit_weigh.model.reading.cures import Column, Unclear
 from elicit_weigh.model.reading.people import joined
-from elicit_weigh.model.reading.reading import ROLES, Corrections, Reading, as_list
+from elicit_weigh.model.reading.reading import ROLES, VALUES, Corrections, Reading, as_list
 from elicit_weigh.model.reading.sheet import Sheet, letter, span
 from elicit_weigh.model.survey.from_files import what_was_read
 from elicit_weigh.model.survey.pooling import Survey
@@ -84,6 +84,9 @@ def HowItWasRead(sheet: Sheet, reading: Reading, survey: Survey | None) -> None:
             if survey:
                 words = "Hide the columns" if opened.value else "Correct the reading"
                 solara.Button(words, lambda: opened.set(not opened.value), outlined=True)
+            if reading.doubts and reading.columns(*VALUES):
+                words = f"These roles are right, with a row per {reading.row_is}"
+                solara.Button(words, lambda: state.confirm(sheet, reading), outlined=True)
             if is_corrected:
                 solara.Button("Undo my corrections", lambda: state.undo(sheet), outlined=True)
 

@@ -1,14 +1,15 @@
 """What a visitor has uploaded and corrected. It outlives the tab, and a visit to Lessons."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import solara
 
 from elicit_weigh.model.reading.cures import Options
-from elicit_weigh.model.reading.reading import Corrections, find_all
+from elicit_weigh.model.reading.reading import VALUES, Corrections, Reading, find_all
 from elicit_weigh.model.reading.sheet import Sheet, span
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.tables import Upload, match_key
 
 # Solara keeps each of these apart for each visitor.
 answers, key = solara.reactive(None), solara.reactive(None)
@@ -36,7 +37,7 @@ def upload_key(file: Upload | None) -> None:
 
 def corrections(sheet: Sheet) -> Corrections:
     """With those of the latest file whose headings are all here: a form may gain a question."""
-    headings, known = _headings(sheet), _by_headings.value
+    headings, known = frozenset(_names(sheet).values()), _by_headings.value
     earlier = [said for those, said in known.items() if those <= headings]
     said = known.get(headings, earlier[-1] if earlier else {})
     result: Corrections = replace(of_this_upload.value, **said)
@@ -50,15 +51,22 @@ def correct(sheet: Sheet | None, options: Options) -> None:
         own["key_columns"] = {**of_this_upload.value.key_columns, **own["key_columns"]}
     of_this_upload.value = replace(of_this_upload.value, **own)
     if sheet and len(own) < len(options):
-        old = corrections(sheet)
+        old, names = corrections(sheet), _names(sheet)
         new = replace(Corrections(keep=old.keep, only=old.only), **options)
         by_role: dict[str, list[str]] = {}
         for column, role in (old.roles(sheet) | new.roles(sheet)).items():
-            by_role.setdefault(role, []).append(name_of(sheet, column))
-        keep = [name_of(sheet, column) for column in find_all(sheet, new.keep)]
-        only = {name_of(sheet, sheet.find(name)[0]): value for name, value in new.only.items()}
+            by_role.setdefault(role, []).append(names[column])
+        keep = [names[column] for column in find_all(sheet, new.keep)]
+        only = {names[sheet.find(name)[0]]: value for name, value in new.only.items()}
         said = {"columns": by_role, "keep": keep, "only": only}
         _remember(sheet, {name: value for name, value in said.items() if value})
+
+
+def confirm(sheet: Sheet, reading: Reading) -> None:
+    """Give the visitor's word for the roles as they stand."""
+    labels = {role: reading.columns(role) for role in ("timestamp", "round", "question", "truth")}
+    columns = {role: sheet.options(places) for role, places in labels.items()}
+    correct(sheet, {"columns": columns, "keep": sheet.options(reading.columns(*VALUES))})
 
 
 def undo(sheet: Sheet | None) -> None:
@@ -67,16 +75,14 @@ def undo(sheet: Sheet | None) -> None:
         _remember(sheet, {})
 
 
-def name_of(sheet: Sheet, column: int) -> str:
-    """By its heading where that is enough, since it may stand elsewhere in the next file."""
-    heading = sheet.headings[column]
-    is_enough = heading and list(sheet.headings.values()).count(heading) == 1
-    return heading if is_enough else span(column)
-
-
 def _remember(sheet: Sheet, said: dict[str, Any]) -> None:
-    _by_headings.value = _by_headings.value | {_headings(sheet): said}
+    _by_headings.value = _by_headings.value | {frozenset(_names(sheet).values()): said}
 
 
-def _headings(sheet: Sheet) -> frozenset[str]:
-    return frozenset(name_of(sheet, column) for column in sheet.headings)
+def _names(sheet: Sheet) -> dict[int, str]:
+    """A column goes by its heading where that is enough, since it may move in the next file."""
+    counts = Counter(map(match_key, sheet.headings.values()))
+    return {
+        column: heading if heading and counts[match_key(heading)] == 1 else span(column)
+        for column, heading in sheet.headings.items()
+    }

@@ -50,6 +50,7 @@ def test_every_spelling_gives_the_same_graph(tmp_path, content):
         ("1 2 {}\n2 3 {'weight': 4}\n", [("1", "2", 1), ("2", "3", 4)]),
         ("# source target\n1 2\n2 3\n", [("1", "2", 1), ("2", "3", 1)]),
         ("#,source,target\n1,a,b\n2,b,c\n", [("a", "b", 1), ("b", "c", 1)]),
+        ("layerID,from,to\n2,a,b\n2,b,c\n", [("a", "b", 1), ("b", "c", 1)]),
         ("u,v\nv,u\nu,v\n", [("u", "v", 2), ("v", "u", 1)]),
         ("NA,null\n#1,NA\n", [("NA", "null", 1), ("#1", "NA", 1)]),
     ],

@@ -102,7 +102,7 @@ def test_the_rest_is_asked_about_and_one_more_try_is_right(name, options, right)
     ("name", "cure", "right"),
     [
         ("turned.csv", 1, {"Flood": 70, "Fire": 15}),
-        ("outcome_as_person.csv", 1, days("03", 30, 70, 20, 80)),
+        ("outcome_as_person.csv", -1, days("03", 30, 70, 20, 80)),
         ("question_per_row.csv", 1, days("07", 25, 75, 65, 15)),
         ("age_beside_percent_signs.csv", 0, {"Rain": 70, "Snow": 30}),
         ("choice_codes.csv", 0, OTHERS),

@@ -112,3 +112,13 @@ def test_a_key_and_weights_under_another_row_of_headings():
 def test_a_remark_in_the_column_of_questions_is_not_quoted():
     survey = pool_survey(file("expert,question,probability|Ann,q,60|Bo,q,80|,Cy was ill,"))
     assert "Cy" not in " ".join(survey.notes)
+
+
+def test_no_cure_vouches_for_a_suspect_column():
+    table = file("group,term,probability,order|a,Likely,70,1|a,Remote,5,2|b,Likely,80,2")
+    assert cures(asked(table)) == []
+
+
+def test_a_question_about_the_layout_mentions_an_open_scale():
+    forms = asked(file("q,r,School|60,0.5,north|80,30,north")).forms
+    assert {"scale": "percent"} in [form.options for form in forms]
