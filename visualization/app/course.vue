@@ -1,5 +1,5 @@
 <template>
-  <div ref="holder"></div>
+  <div ref="holder" @click="toLab"></div>
 </template>
 <script>
 module.exports = {
@@ -26,6 +26,14 @@ module.exports = {
     },
   },
   methods: {
+    toLab(event) {
+      // Loading the page anew would lose what the visitor uploaded in the lab.
+      if (!event.target.closest('a[href="./"]') || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      this.leave();
+      history.pushState(null, "", "./");
+      dispatchEvent(new PopStateEvent("popstate"));
+    },
     start() {
       const startCourse = new Function(`${this.course.player}; return startCourse`)();
       this.$refs.holder.innerHTML = this.course.html;
