@@ -125,9 +125,9 @@ def _rows_of_title(grid: pd.DataFrame) -> int:
 
 
 def _without_comments(grid: pd.DataFrame) -> pd.DataFrame:
-    """Drop rows that open with "# " or "% ", and lone cells that open with either sign."""
+    """Drop rows that open with "# " or "% ", and lone cells that are comments or rules."""
     first = grid.iloc[:, 0].to_numpy()
-    marked = grid[np.array([cell.startswith(("#", "%")) for cell in first], bool)]
+    marked = grid[np.array([cell.startswith(("#", "%", "```", "---")) for cell in first], bool)]
     spaced = marked.iloc[:, 0].str.match(r"[#%]+(\s|$)").astype(bool)
     return grid.drop(index=marked.index[spaced | (marked.iloc[:, 1:] == "").all(axis=1)])
 

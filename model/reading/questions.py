@@ -5,6 +5,7 @@ import numpy as np
 from elicit_weigh.model.reading.cures import Unclear
 from elicit_weigh.model.reading.header import below_header
 from elicit_weigh.model.reading.lookups import Key, with_headings
+from elicit_weigh.model.reading.rows import drop_summaries
 from elicit_weigh.model.reading.sheet import Sheet, open_grid
 from elicit_weigh.model.reading.tables import SEPARATORS, Upload, heading_key
 
@@ -50,6 +51,8 @@ def _sheet(file: Upload) -> Sheet:
     if row is None:
         raise ValueError(f"{file.name} {HEADER}")
     sheet = below_header(file.name, grid, row, [])
+    if len(sheet.body):
+        drop_summaries(sheet)
     if len(sheet.headings) == 1:  # all are open
         column = max(sheet.headings) + 1
         sheet.headings[column], sheet.body[column] = "probability", ""

@@ -21,7 +21,7 @@ def leave_out_rows(reading: Reading) -> Doubt | None:
     sheet.drop(sheet.body.index.isin(unwanted), "as you asked")
     if len(sheet.body):
         _drop_trials(sheet)
-        _drop_summaries(sheet)
+        drop_summaries(sheet)
     for name, values in corrections.only.items():
         column, wanted = sheet.find(name)[0], {match_key(value) for value in as_list(values)}
         cells = sheet.body[column]
@@ -41,7 +41,7 @@ def _drop_trials(sheet: Sheet) -> None:
                 sheet.drop(trials.to_numpy(bool), "as a preview, a test or spam")
 
 
-def _drop_summaries(sheet: Sheet) -> None:
+def drop_summaries(sheet: Sheet) -> None:
     """A last row called Average is left out only if it is one: it may be someone's nickname."""
     kinds = sheet.body.tail().map(lambda cell: SUMMARIES.get(heading_key(cell), "")).max(axis=1)
     kinds = kinds[kinds != ""]

@@ -12,6 +12,7 @@ DOCUMENTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")  # how their fi
 
 # By how the line looks. The first that fits is given.
 CURES = {
+    r"^[^\"]*\xa0": "it has a no-break space, as copied text often does: type its spaces again",
     r"^[^\"]*[“”„‘’]|^[^\"]*\"[^\"]*[“”]$": 'change the curly quotes to "straight quotes"',
     r"\\": "write a backslash twice (\\\\), or use /",
     r"=\s*[\d.,% ]+$": "write a number as 1000 or 0.35, and each name only once",
@@ -33,6 +34,6 @@ def read_toml(file: Upload) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
     if not place:
         raise ValueError(f'{file.name} is not valid TOML: a closing ", """ or ] is missing')
-    line = text.split("\n")[int(place[1]) - 1].strip()
+    line = text.split("\n")[int(place[1]) - 1].strip(" \t")
     cure = next(cure for sign, cure in CURES.items() if re.search(sign, line))
     raise ValueError(f"{file.name}, line {place[1]} ({line[:60]}) is not valid TOML: {cure}")

@@ -103,6 +103,7 @@ def test_the_cases(source, people, expected):
         ",d,c,b,a\na,0,1,1,NA\nb,0,1,NA,0\nc,0,NA,0,1\nd,NA,0,0,0\n",
         ",a,b,c,d,Total\na,0,1,1,0,2\nb,0,0,1,0,1\nc,1,0,0,0,1\nd,0,0,0,0,0\nTotal,1,1,2,0,\n",
         '"a" "b" "c" "d"\n"a" 0 1 1 0\n"b" 0 0 1 0\n"c" 1 0 0 0\n"d" 0 0 0 0\n',
+        "Name,Friend 1,Friend 2\na,b,c\nb,c\nc,a\nd\n-----\n",
         "Friend 2,Friend 1,Name\nc,b,a\n,c,b\n,a,c\n,,d\n",
         "Name,Sex,1st choice,2nd choice\na,f,b,c\nb,m,C,NA\nc,f,a,a\nd,m,,\n",
         'Timestamp,Name,Whom do you ask?\n9:00,a,"b, c"\n9:01,b,c\n9:02,c,a\n9:03,d,\n',

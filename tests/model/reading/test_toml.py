@@ -17,6 +17,7 @@ from elicit_weigh.model.reading.toml import read_toml
         ("share = 0,5", "0.35"),
         ("share = 35%", "0.35"),
         ("experts = 1,000", "1000"),
+        ("experts =\xa05", "no-break"),
         ("first = 2", "once"),
         ("experts: 5", "name = value"),
         ('file = "C:\\Users\\me"', "backslash"),
