@@ -35,7 +35,7 @@ HEADINGS = {
     ],
     "probability": [
         "probability(in)?(percent)?",
-        "prob|p|answer|response|estimate|forecast|prediction|value",
+        "prob|p|answer|response|guess|estimate|forecast|prediction|value",
     ],
     "truth": [
         "truth|outcome|obs|observed|resolution|resolved|actual|key"
@@ -124,14 +124,20 @@ def known_as(heading: str) -> tuple[str, int]:
     return "", 0
 
 
+def is_answer(heading: str) -> bool:
+    """Whether a heading says "probability", "lowest" or the like, but not of what."""
+    part, stem = split_part(heading)
+    return known_as(heading)[0] == "probability" or (part not in ("", "confidence") and not stem)
+
+
 def tool_of(headings: list[str]) -> Tool | None:
     keys = [match_key(heading) for heading in headings]
     for tool in TOOLS:
         if all(any(re.fullmatch(mark, key) for key in keys) for mark in tool.signature):
             return tool
     # Google Forms adds only a first column of times, which a row per answer may have too.
-    meanings = {known_as(heading)[0] for heading in headings}
-    is_long = "question" in keys or {"question", "probability"} <= meanings
+    has_questions = any(known_as(heading)[0] == "question" for heading in headings)
+    is_long = "question" in keys or (has_questions and any(map(is_answer, headings)))
     return GOOGLE if keys and known_as(keys[0]) == ("timestamp", 0) and not is_long else None
 
 

@@ -14,7 +14,7 @@ from elicit_weigh.model.reading.answers import Read
 from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.headings import known_as
-from elicit_weigh.model.reading.numbers import OUTCOMES, WEIGHT, are_codes, read_cells
+from elicit_weigh.model.reading.numbers import OUTCOMES, WEIGHT, numbers_options, read_cells
 from elicit_weigh.model.reading.people import joined
 from elicit_weigh.model.reading.problems import Problems
 from elicit_weigh.model.reading.reading import Reading, find_all
@@ -97,10 +97,9 @@ def read_key(source: Source | None, reading: Reading) -> Key | None:
     truth = [column for column in truth if column not in question]
     if not question or not truth:
         raise _ask(sheet, "does not say by its headings where the questions and their truths are.")
-    typed = sheet.typed(truth)
     if truth[1:]:
         raise _ask(sheet, "has several columns that could hold the truth.", truth)
-    if "truth" not in chosen and are_codes(typed) and typed.large.any():
+    if "truth" not in chosen and numbers_options(sheet.typed(truth)):
         raise _ask(sheet, "has truths that may number options, and not be percentages.", truth)
 
     problems = Problems(sheet)

@@ -19,14 +19,15 @@ from elicit_weigh.model.reading.network_table import (
     role_of,
     stem,
 )
-from elicit_weigh.model.reading.sheet import Sheet, heading_by_place
-from elicit_weigh.model.reading.source import LAYOUTS, WORDS, Choice, cure
+from elicit_weigh.model.reading.sheet import Sheet
+from elicit_weigh.model.reading.source import LAYOUTS, Choice, cure
 from elicit_weigh.model.reading.tables import heading_key
 
 FORMS = [
     cure("For a row per tie, with or without #WEIGHT", "from=COLUMN", "to=COLUMN"),
     cure("For a row per person, with whom they name", "nominations", "from=COLUMN", "to=COLUMNS"),
     cure("For a row and a column per person", "matrix"),
+    cure("For such a matrix among other columns", "matrix", "from=COLUMN", "to=COLUMNS"),
 ]
 NOT_PLAIN = "does not say by its headings how it is laid out."
 NUMBERING = re.compile(r"#|.*[_ .][Ii]d|.*[a-z_ .]I[Dd]")  # headings of numbers that are no weights
@@ -41,7 +42,6 @@ class Layout:
     heard: list[int]  # the columns that say to whom
     weight: int | None = None
     direction: int | None = None  # the column that marks some ties as undirected
-    header_row: int = 0  # of a matrix
 
     def __str__(self) -> str:
         headings = self.sheet.headings
@@ -55,8 +55,6 @@ class Layout:
 
 def find_layout(table: Table, choice: Choice) -> Layout:
     names_columns = choice.listener or choice.heard or choice.columns
-    if choice.layout == "matrix" and names_columns:
-        raise ValueError(f"{table.name}: a matrix has no columns to choose from: keep only #matrix")
     if choice.layout == "matrix" or (not choice.layout and not names_columns and _labelled(table)):
         return _matrix(table, choice)
     header = _has_header(table, choice)
@@ -87,11 +85,7 @@ def _ask(table: Table, cause: str, *cures: Cure) -> Unclear:
     """While the layout is open, the first row may hold people's names."""
     sheet = table.sheet(_has_header(table, Choice.parse("")) is not False)
     sheet.private = frozenset(c for c, text in sheet.headings.items() if text and not role_of(text))
-    forms = [] if cures else FORMS
-    rows, width = table.grid.shape
-    if forms and abs(rows - width) <= 1 and holds_numbers(table.grid):
-        cures = (cure("It is square. If it is a matrix", "matrix"),)
-    return Unclear([Doubt(f"{table.name} {cause}", cures)], sheet.overview(), forms)
+    return Unclear([Doubt(f"{table.name} {cause}", cures)], sheet.overview(), FORMS)
 
 
 def _find(table: Table, sheet: Sheet, names: Sequence[str | None]) -> list[int]:
@@ -150,6 +144,13 @@ def _labelled(table: Table) -> bool:
 def _matrix(table: Table, choice: Choice) -> Layout:
     """The shape tells whether there are names along the top, down the side, both or neither."""
     (rows, width), columns = table.grid.shape, list(table.top)
+    if choice.listener and choice.heard:  # its names and its ties, among other columns
+        sheet = table.sheet(choice.header is not False)
+        sheet.private = frozenset(columns)
+        listener, *heard = _find(table, sheet, [choice.listener, *choice.heard])
+        return Layout(sheet, "matrix", listener, heard)
+    if choice.listener or choice.heard or choice.columns:
+        raise ValueError(f"{table.name}: to choose a matrix's columns, give both #from= and #to=")
     edges = [*table.top.values(), *table.grid.iloc[:, 0]]
     if _labelled(table) and choice.header is not False:
         top = side = True
@@ -162,8 +163,7 @@ def _matrix(table: Table, choice: Choice) -> Layout:
         raise ValueError(f"{table.name} has {shape}, but a matrix needs one of each per person")
     sheet = table.sheet(top)
     sheet.private = frozenset(columns)
-    listener, heard = (columns[0], columns[1:]) if side else (None, columns)
-    return Layout(sheet, "matrix", listener, heard, header_row=table.grid.index[0])
+    return Layout(sheet, "matrix", columns[0] if side else None, columns[int(side) :])
 
 
 def _names_ends(sheet: Sheet) -> bool:
@@ -259,15 +259,9 @@ def _weight(layout: Layout, spare: list[int], by_place: bool, choice: Choice) ->
         numbers = numbers if len(sheet.body.drop_duplicates(ends)) >= size * (size - 1) else []
     if not numbers:
         return None
-    cures = [cure(f"If {sheet.label(c)} does", _word_for(sheet, c)) for c in numbers[:10]]
+    cures = [cure(f"If {sheet.label(c)} does", *sheet.options([c])) for c in numbers[:10]]
     cures.append(cure("If every listed pair is tied", "unweighted"))
     raise Unclear([Doubt(f"{sheet.name} does not say which column holds the ties.", cures)])
-
-
-def _word_for(sheet: Sheet, column: int) -> str:
-    heading = sheet.headings[column]
-    is_plain = re.fullmatch(r"[\w .-]+", heading) and heading.lower() not in WORDS
-    return heading if is_plain and sheet.find(heading) == [column] else heading_by_place(column)
 
 
 def _series(sheet: Sheet) -> list[list[int]]:
@@ -300,8 +294,7 @@ def _nominations(table: Table, sheet: Sheet, choice: Choice) -> Layout:
     if not series:
         groups = [found] if choice.layout else [[column] for column in found]
     if groups[1:]:
-        words = [stem(sheet.headings[g[0]]) if series else _word_for(sheet, g[0]) for g in groups]
-        cures = [cure(f"For {sheet.labels(g, 2)}", w) for g, w in zip(groups, words, strict=True)]
+        cures = [cure(f"For {sheet.labels(group, 2)}", *sheet.options(group)) for group in groups]
         raise Unclear([Doubt(f"{sheet.name} holds several kinds of tie.", cures)])
     if not any(groups) or not (choice.layout or _are_nominations(sheet, listener, groups[0])):
         raise _ask(table, NOT_PLAIN)

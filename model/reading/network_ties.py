@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.model.phrases import counted
-from elicit_weigh.model.reading.network_layout import Layout
+from elicit_weigh.model.phrases import counted, listed
+from elicit_weigh.model.reading.cures import Doubt, Unclear
+from elicit_weigh.model.reading.network_layout import FORMS, Layout
 from elicit_weigh.model.reading.network_table import (
     MARKS,
     holds_numbers,
@@ -21,7 +22,7 @@ from elicit_weigh.model.reading.network_table import (
 )
 from elicit_weigh.model.reading.numbers import MISSING, WEIGHT, read_weights
 from elicit_weigh.model.reading.problems import Problems, skip_or_refuse
-from elicit_weigh.model.reading.sheet import rows_named
+from elicit_weigh.model.reading.sheet import letter, rows_named
 from elicit_weigh.model.reading.source import Choice, cure
 
 TOTALS = re.compile(r"(?i)(grand )?totals?|sum")
@@ -40,12 +41,16 @@ class Ties:
 
 def ties_in(layout: Layout, choice: Choice) -> Ties:
     sheet, problems = layout.sheet, Problems(layout.sheet)
+    used = {layout.listener, *layout.heard, layout.weight, layout.direction}
+    spare = [column for column in sheet.headings if column not in used]
+    # Once the user names the columns, notes past the header do not block them. Numbers may be cut.
+    remarks = [c for c in spare if choice.heard and not holds_numbers(sheet.body[c])]
+    sheet.drop(problems.overlong_rows([*used, *remarks]))
     if layout.kind == "matrix":
-        ties = _matrix(layout, problems, bool(choice.layout))
+        ties = _matrix(layout, problems, choice)
     else:
         ties = (_edges if layout.kind == "edges" else _nominations)(layout, problems)
-    used = {layout.listener, *layout.heard, layout.weight, layout.direction}
-    if spare := [column for column in sheet.headings if column not in used]:
+    if spare:
         ties.notes.append(f"Left out, as not used for ties: {sheet.labels(spare)}.")
     ties.notes += skip_or_refuse([problems], "skip-bad-cells" in choice.words)
     return ties
@@ -58,7 +63,6 @@ def _edges(layout: Layout, problems: Problems) -> Ties:
     gaps = ["", "NA", "NaN", "nan"] if holds_numbers(names[:500], 1) else [""]  # NA may be initials
     lacking = pd.DataFrame(names, dtype=object).isin(gaps).to_numpy()
     bad = problems.add(ends, lacking, "a tie needs both a source and a target").any(axis=1)
-    bad |= problems.overlong_rows([*ends, layout.weight])
     weights, how = np.ones(len(body)), str(layout)
     if layout.weight is not None:
         cells = body[layout.weight].to_numpy()
@@ -87,20 +91,21 @@ def _blank_is_a_tie(layout: Layout, weights: Floats) -> bool:
 
 def _nominations(layout: Layout, problems: Problems) -> Ties:
     sheet, listener = layout.sheet, layout.listener or 0
-    *above, last = sheet.body[[listener, *layout.heard]].to_numpy()
-    if TOTALS.fullmatch(last[0]) and last[0] not in np.ravel(above) and holds_numbers(last[1:]):
-        sheet.drop(sheet.body.index == sheet.body.index[-1], "as totals")
+    cells = sheet.body[[listener, *layout.heard]].to_numpy()
+    for name, *counts in cells[-1:]:
+        if TOTALS.fullmatch(name) and name not in cells[:-1] and holds_numbers(counts):
+            sheet.drop(sheet.body.index == sheet.body.index[-1], "as totals")
     said = sheet.body[layout.heard].assign(who=sheet.body[listener].map(person_key))
     sheet.drop(said.duplicated().to_numpy(), "as the same row again")
     keys = sheet.body[listener].map(person_key)
     bad = problems.add([listener], keys == "", "does not say whose the row is")
     twice = keys.duplicated(keep="last").to_numpy() & ~bad
     bad = bad | problems.add([listener], twice, "this person, or a namesake, has a later row too")
-    body = sheet.body[~(bad | problems.overlong_rows([listener, *layout.heard]))]
+    body = sheet.body[~bad]
 
     people, pairs, strangers = people_in(sheet.body[listener]), [], []
-    for row, who, *cells in body[[listener, *layout.heard]].itertuples():
-        named = {person_key(name): name for cell in cells for name in nominees(cell, people)}
+    for row, who, *row_cells in body[[listener, *layout.heard]].itertuples():
+        named = {person_key(name): name for cell in row_cells for name in nominees(cell, people)}
         pairs += [(who, name) for name in named.values()]
         strangers += [row] if set(named) - people else []
     if strangers:
@@ -109,7 +114,7 @@ def _nominations(layout: Layout, problems: Problems) -> Ties:
     return Ties(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
 
 
-def _matrix(layout: Layout, problems: Problems, insisted: bool) -> Ties:
+def _matrix(layout: Layout, problems: Problems, choice: Choice) -> Ties:
     sheet, heard, how = layout.sheet, list(layout.heard), str(layout)
     cells = sheet.body[heard].to_numpy()
     weights = read_weights(cells, MARKS | dict.fromkeys(MISSING - {"?"}, "0"))
@@ -130,38 +135,27 @@ def _matrix(layout: Layout, problems: Problems, insisted: bool) -> Ties:
         where = where if down.has_duplicates else "its header"
         raise ValueError(f"{sheet.name} has two people of one name, in {where}: rename one")
     names = side or top or [str(number + 1) for number in range(len(weights))]
-    rows, columns = np.arange(len(weights)), np.arange(len(heard))
+    columns = np.arange(len(heard))
     if down.isin(across).any():
-        names += [name for name, key in zip(top, across, strict=True) if key not in down]
-        if set(down) != set(across):
-            names = _without_strangers(names, layout, problems, down, across, insisted)
-        places = pd.Index([label_key(name) for name in names])
-        rows, columns = places.get_indexer(down), places.get_indexer(across)
-    elif len(rows) != len(columns):
+        lone_rows, lone_columns = ~down.isin(across), ~across.isin(down)
+        names = [*side, *np.compress(lone_columns, top).tolist()]
+        columns = down.append(across[lone_columns]).get_indexer(across)
+        places = [f"row {row}" for row in sheet.body.index[lone_rows]]
+        places += [f"column {letter(column)}" for column in np.compress(lone_columns, heard)]
+        if places:
+            words = f"{sheet.name} has names with only a row or only a column: {listed(places)}."
+            if not choice.layout:  # they may be misspelt, or be no people at all
+                raise Unclear([Doubt(words, [cure("If all are people", "matrix")])], (), FORMS[-1:])
+            sheet.notes.append(words)
+    elif len(weights) != len(heard):
         raise ValueError(f"{sheet.name} needs a row and a column for each person")
     elif top and side:
         how += ", taken to be the same people in the same order"
-    counts = (rows >= 0)[:, None] & (columns >= 0)
-    problems.add(heard, np.isnan(weights) & counts, f"must be {WEIGHT}")
-    row, column = np.nonzero((weights > 0) & counts)
-    order = np.lexsort((columns[column], rows[row]))
-    ends = np.column_stack([rows[row], columns[column]])[order]
-    return Ties({name: {} for name in names}, ends, weights[row, column][order], how, sheet.notes)
-
-
-def _without_strangers(
-    names: list[str], layout: Layout, problems: Problems, down: Any, across: Any, insisted: bool
-) -> list[str]:
-    """Names with only a row or only a column may be misspelt, or be no people at all."""
-    if insisted:
-        count = len(set(down) ^ set(across))
-        layout.sheet.notes.append(f"People with only a row or only a column: {count:,}.")
-        return names
-    problems.add([layout.listener or 0], ~down.isin(across), "a name that heads no column")
-    for column in np.compress(~across.isin(down), layout.heard):
-        problems.found.append((int(column), "a name that has no row", [layout.header_row]))
-    problems.cures.append(cure("If all are people, and rightly spelt", "matrix"))
-    return [name for name in names if label_key(name) in down and label_key(name) in across]
+    problems.add(heard, np.isnan(weights), f"must be {WEIGHT}")
+    ordered = np.zeros((len(weights), len(names)))
+    ordered[:, columns] = np.nan_to_num(weights)
+    people: People = {name: {} for name in names}
+    return Ties(people, np.argwhere(ordered), ordered[ordered > 0], how, sheet.notes)
 
 
 def _ends_in_totals(names: list[str], weights: Floats) -> bool:

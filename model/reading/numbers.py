@@ -134,3 +134,8 @@ def are_codes(typed: Typed) -> bool:
     if values[-1] <= 10:
         return bool(values[-1] < 5 or not set(values) <= {0, 1, 2, 5, 10})
     return bool(values[0] <= 1 and (np.diff(values) == 1).all() and values[-1] not in (99, 100))
+
+
+def numbers_options(truths: Typed) -> bool:
+    """Whether a key may say which option is right, and not how likely it is."""
+    return are_codes(truths) and bool(truths.large.any())

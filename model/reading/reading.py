@@ -100,17 +100,18 @@ class Reading:
         headings = self.sheet.headings
         lowers, points, uppers = (self.columns(role) for role in VALUES)
         stated = [c for c in points if c in self.chosen or self.row_is == "answer"]
-        highest = self._partners(lowers, uppers, all) or dict(zip(lowers, uppers, strict=True))
-        best = self._partners(lowers, points, any)
+        highest, best = self._partners(lowers, uppers), self._partners(lowers, points)
+        if len(highest) < len(lowers):  # their headings do not pair them, so their order does
+            highest = dict(zip(lowers, uppers, strict=True))
         if not best and len(stated) == len(lowers):
             best = dict(zip(lowers, stated, strict=True))
 
-        fields = []
+        fields = [Field(headings[c], {"probability": c}) for c in {*points} - {*best.values()}]
         for lower in lowers:
             columns = {"lower": lower, "upper": highest[lower]}
             columns |= {"probability": best[lower]} if lower in best else {}
-            fields.append(Field(split_part(headings[best.get(lower, lower)])[1], columns))
-        fields += [Field(headings[c], {"probability": c}) for c in {*points} - {*best.values()}]
+            name = split_part(headings[best.get(lower, lower)])[1]
+            fields.append(Field(name or "Question", columns))
         fields.sort(key=lambda joint: min(joint.columns.values()))
 
         counts = Counter(match_key(joint.name) for joint in fields)
@@ -120,12 +121,11 @@ class Reading:
                 fields[place] = Field(f"{name} ({where})" if name else where, columns)
         return fields
 
-    def _partners(self, lowers: list[int], others: list[int], enough: Any) -> dict[int, int]:
+    def _partners(self, lowers: list[int], others: list[int]) -> dict[int, int]:
         """For each lowest estimate, the other column whose heading differs only in its suffix."""
         stems = {c: match_key(split_part(self.sheet.headings[c])[1]) for c in lowers + others}
         by_stem = {stems[column]: column for column in others}
-        distinct = len({stems[lower] for lower in lowers}) == len(lowers)
-        if not distinct or not enough(stems[lower] in by_stem for lower in lowers):
+        if len({stems[lower] for lower in lowers}) < len(lowers):
             return {}
         return {lower: by_stem[stems[lower]] for lower in lowers if stems[lower] in by_stem}
 

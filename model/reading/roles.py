@@ -7,7 +7,7 @@ import numpy as np
 
 from elicit_weigh.model.checks import check_choice
 from elicit_weigh.model.reading import doubts, rows
-from elicit_weigh.model.reading.headings import PEOPLE, split_part
+from elicit_weigh.model.reading.headings import PEOPLE, is_answer, split_part
 from elicit_weigh.model.reading.numbers import DATE, OUTCOMES, read_cells
 from elicit_weigh.model.reading.people import real_names
 from elicit_weigh.model.reading.reading import (
@@ -33,21 +33,18 @@ def propose(sheet: Sheet, corrections: Corrections) -> Reading:
     reading = Reading(sheet, corrections, chosen, kept)
     for column, role in chosen.items():
         reading.give(role, [column], ASKED)
-    no_rows = rows.leave_out_rows(reading)
+    rows.leave_out_rows(reading)
     _leave_out_bookkeeping(reading)
     _find_labels(reading)
     _find_answers(reading)
     _find_ranges(reading)
 
-    if named := [column for column, role in chosen.items() if role in VALUES]:
-        reading.give(
-            "ignore", doubts.unlike(reading, named), "as unlike the answers that you named"
-        )
+    _leave_out_unlike(reading)
     values = reading.columns(*VALUES)
     reading.scale = check_choice("scale", corrections.scale, SCALES)
     if reading.scale == "auto":
         reading.scale = evident_scale(sheet.typed(values), [sheet.headings[c] for c in values])
-    doubts.raise_doubts(reading, no_rows)
+    doubts.raise_doubts(reading)
     return reading
 
 
@@ -116,40 +113,33 @@ def _holds_truths(reading: Reading, column: int) -> bool:
 
 def _find_answers(reading: Reading) -> None:
     sheet, free = reading.sheet, _free(reading)
-    is_long = bool(reading.columns("question") and reading.columns("expert", "id"))
-    if reading.kept or (is_long and reading.columns("probability")):
-        found = [column for column in free if column in reading.kept]
-        parts = [] if reading.kept else _bare_parts(sheet, free)
-        ends = [c for c in parts if split_part(sheet.headings[c])[0] != "probability"]
-        reading.give("probability", found + (ends if len(ends) == 2 else []))
+    if reading.kept:
+        reading.give("probability", [column for column in free if column in reading.kept])
         reading.give("ignore", _free(reading), ASKED)
         return
-
     typed = sheet.typed(free)
     good = typed.in_range & ~(typed.large & (reading.corrections.scale == "fraction"))
     good = good | typed.signed | ((typed.kind == DATE) & good.any(axis=0))
     n_good, n_filled = good.sum(axis=0), typed.filled.sum(axis=0)
-    points = (typed.signed | (typed.low == typed.high)).any(axis=0)
+    has_points = (typed.signed | (typed.low == typed.high)).any(axis=0)
     has_header = any(sheet.headings.values())
     for place, column in enumerate(free):
-        are_bands = not points[place] and sheet.body[column].str.fullmatch(BAND).any()
+        are_bands = not has_points[place] and sheet.body[column].str.fullmatch(BAND).any()
         if not n_filled[place]:
             reading.give("ignore", [column], "as empty")
         elif has_header and not sheet.headings[column]:
             reading.give("ignore", [column], NO_HEADING)
         elif 2 * n_good[place] < n_filled[place] or are_bands:
             reading.give("ignore", [column], NO_ANSWERS)
-    if is_long:  # a row has one answer, and perhaps other facts about it
-        named = _free(reading, "probability") + _bare_parts(sheet, _free(reading))
-        if named or reading.columns("lower"):
+
+    # A row per answer has one, and perhaps other facts about it.
+    if reading.columns("question") and reading.columns("expert", "id"):
+        named = [column for column in _free(reading) if is_answer(sheet.headings[column])]
+        if reading.columns("probability"):  # only the ends of its range may join it
+            named = [c for c in named if split_part(sheet.headings[c])[0] in ("lower", "upper")]
+        if named or reading.columns(*VALUES):
             reading.give("ignore", [c for c in _free(reading) if c not in named], UNUSED)
     reading.give("probability", _free(reading))
-
-
-def _bare_parts(sheet: Sheet, columns: list[int]) -> list[int]:
-    """Those headed just "lowest", "best" or "highest", or the like."""
-    parts = {column: split_part(sheet.headings[column]) for column in columns}
-    return [column for column, (part, stem) in parts.items() if part in VALUES and not stem]
 
 
 def _find_ranges(reading: Reading) -> None:
@@ -165,3 +155,15 @@ def _find_ranges(reading: Reading) -> None:
             reading.give("lower", [parts["lower"]])
             reading.give("upper", [parts["upper"]])
             reading.give("ignore", [parts["confidence"]] if "confidence" in parts else [], UNUSED)
+
+
+def _leave_out_unlike(reading: Reading) -> None:
+    """Once the user names some answers, columns that would only raise doubts do not block them."""
+    if named := [column for column, role in reading.chosen.items() if role in VALUES]:
+        proposed = reading.unconfirmed(*VALUES)
+        own, others = reading.sheet.typed(named), reading.sheet.typed(proposed)
+        large, fractional = others.large.any(axis=0), others.fractional.any(axis=0)
+        clashes = large & ~fractional if own.fractional.any() else fractional & ~large
+        is_open = reading.corrections.scale == "auto" and (own.fractional | own.large).any()
+        unlike = np.compress(clashes & is_open, proposed).tolist() + doubts.odd_columns(reading)
+        reading.give("ignore", unlike, "as unlike the answers that you named")

@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from elicit_weigh.model.reading.cures import Doubt
 from elicit_weigh.model.reading.numbers import read_cells
 from elicit_weigh.model.reading.reading import Reading, as_list
 from elicit_weigh.model.reading.sheet import Sheet, letter, rows_named
@@ -14,8 +13,7 @@ from elicit_weigh.model.reading.tables import heading_key, match_key
 SUMMARIES = {"total": "sum", "sum": "sum", "average": "mean", "mean": "mean", "median": "median"}
 
 
-def leave_out_rows(reading: Reading) -> Doubt | None:
-    """A doubt, if the user's filter would leave no row."""
+def leave_out_rows(reading: Reading) -> None:
     sheet, corrections = reading.sheet, reading.corrections
     unwanted = [int(row) for row in as_list(corrections.ignore_rows)]
     sheet.drop(sheet.body.index.isin(unwanted), "as you asked")
@@ -26,10 +24,7 @@ def leave_out_rows(reading: Reading) -> Doubt | None:
         column, wanted = sheet.find(name)[0], {match_key(value) for value in as_list(values)}
         cells = sheet.body[column]
         kept = cells.isin([cell for cell in cells.unique() if match_key(cell) in wanted])
-        if not kept.any():
-            return Doubt(f"{sheet.name} has no row with that value in column {letter(column)}.")
         sheet.drop(~kept.to_numpy(), f"by your choice of a value in column {letter(column)}")
-    return None
 
 
 def _drop_trials(sheet: Sheet) -> None:

@@ -127,7 +127,11 @@ def test_every_layout_gives_the_same_graph(tmp_path, content):
         ("a,b,c\nb,c\nc,a\nd\n", "#nominations"),
         ("Name,Whom do you ask?\na,b;c;\nb,c;\nc,a;\nd,\n", "#nominations"),
         ("source,target,weight\na,b,1\na,c,1\nb,c,1\nc,a,1\nd,,1\nb,a,-1\n", "#skip-bad-cells"),
-        (",a,b,c,d,Age\na,0,1,1,0,9\nb,0,0,1,?,8\nc,1,0,0,0,9\nd,0,0,0,0,8\n", "#skip-bad-cells"),
+        (
+            ",a,b,c,d,Age\na,0,1,1,0,9\nb,0,0,1,?,8\nc,1,0,0,0,9\nd,0,0,0,0,8\n",
+            "#matrix#from=A:A#to=B:E#skip-bad-cells",
+        ),
+        ("from,to\na,b,twice\na,c\nb,c\nc,a\nd,\n", "#from=A#to=B#skip-bad-cells"),
         ("name,ask1,ask2\na,d,\nb,c,\nc,a,\nd,,\na,b,c\n", "#skip-bad-cells"),
     ],
 )
@@ -136,6 +140,11 @@ def test_what_is_not_plain_is_read_at_the_second_try(tmp_path, content, correcti
         read(tmp_path, content)
     graph = read(tmp_path, content, corrections=corrections)
     assert (sorted(graph), ties(graph)) == (list("abcd"), "a>b a>c b>c c>a")
+
+
+def test_a_stem_names_a_run_of_numbered_columns(tmp_path):
+    content = "name,likes1,likes2,asks1,asks2\na,b,c,c,\nb,a,,c,a\nc,,,,\n"
+    assert ties(read(tmp_path, content, corrections="#asks")) == "a>c b>a b>c"
 
 
 def test_tick_boxes_in_two_columns_are_asked_about_without_names():
@@ -156,14 +165,14 @@ def test_numbers_that_pandas_gave_a_decimal_point_are_the_same_people(tmp_path):
     ("content", "meanings"),
     [
         ("giver,taker\na,b\nb,a\n", {"#header": "a>b b>a", "#no-header": "a>b b>a giver>taker"}),
-        ("from,to,hours\na,b,2\n", {"#hours": "a>b:2", "#unweighted": "a>b"}),
+        ("from,to,hours\na,b,2\n", {"#C": "a>b:2", "#unweighted": "a>b"}),
         (
             "from,to,matrix,$(x) #1\na,b,2,3\nb,a,,4\n",
-            {"#column3": "a>b:2", "#column4": "a>b:3 b>a:4", "#unweighted": "a>b b>a"},
+            {"#C": "a>b:2", "#D": "a>b:3 b>a:4", "#unweighted": "a>b b>a"},
         ),
         (
             "name,likes1,likes2,asks1,asks2\na,b,c,c,\nb,a,,c,a\nc,,,,\n",
-            {"#likes": "a>b a>c b>a", "#asks": "a>c b>a b>c"},
+            {"#B:C": "a>b a>c b>a", "#D:E": "a>c b>a b>c"},
         ),
     ],
 )
@@ -225,7 +234,7 @@ def test_the_reading_says_what_was_left_out(tmp_path):
         ("a;b;0,5\nb;c;1.200\n", "thousands"),
         (CLEAN + '"a,b,1\nc,d,1\n', "line 5: quotation"),
         (",Ann,b,c\nAnn,0,1,1\nb,?,0,1\nc,0,0,0\n", "column B.*row 3"),
-        (",a,b,Ann\na,0,1,1\nb,1,0,1\nAnne,0,0,0\n", "row 4.*\n.*column D"),
+        (",a,b,Ann\na,0,1,1\nb,1,0,1\nAnne,0,0,0\n", "row 4 and column D"),
         ("name,ask1,ask2\nAnn,b,c\nb,Ann,\nc,b,\nann,b,\n", "row 2"),
         ("name,rain,snow\nAnn,0.7,0.2\nBo,0.6,0.1\nCy,0.5,0.2\nDi,0.5,0.1\n", "#matrix"),
         ("Ann,b,c\n0,1,1\n1,0,2\n1,0,0\n", "#matrix"),

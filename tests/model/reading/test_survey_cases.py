@@ -70,6 +70,7 @@ def test_what_is_plain_needs_no_option(name, people, right):
 
 BY_QUARTER = {"2025 / 1": 30, "2025 / 2": 60, "2026 / 1": 85}
 RISK = roles(lower="risk_min", upper="risk_max", probability="risk_best")
+NORTHTOWN = {"Northtown / 10 or more": 20, "Northtown / 2 or more": 80}
 OTHERS = {"G1_OTHERS": 60, "G2_OTHERS": 60}
 MODELS = {"Day one?": 30, "Day two?": 60, "Day three?": 60, "Day four?": 20}
 
@@ -89,6 +90,9 @@ MODELS = {"Day one?": 30, "Day two?": 60, "Day three?": 60, "Day four?": 20}
         ("revised_forecasts.csv", roles(question="item_code"), {"k1": 50, "k2": 80}),
         ("id_as_question.csv", roles(question="A:B", expert="ID", probability="F"), BY_QUARTER),
         ("id_as_question.csv", roles(question="A:B", expert="ID") | {"keep": "F"}, BY_QUARTER),
+        ("outcome_as_person.csv", roles(question="A", truth="I"), days("03", 30, 70, 20, 80)),
+        ("stacked.csv", roles(part="Estimate"), {"Frog": 50}),
+        ("two_part_question.csv", roles(question=["question", "threshold"]), NORTHTOWN),
         ("advice_drops_answers.csv", RISK, {"risk": 50}),
         ("advice_drops_answers.csv", {"keep": "risk*"}, {"risk": 50}),
     ],
@@ -101,9 +105,8 @@ def test_the_rest_is_asked_about_and_one_more_try_is_right(name, options, right)
 @pytest.mark.parametrize(
     ("name", "cure", "right"),
     [
-        ("turned.csv", 1, {"Flood": 70, "Fire": 15}),
-        ("outcome_as_person.csv", -1, days("03", 30, 70, 20, 80)),
-        ("question_per_row.csv", 1, days("07", 25, 75, 65, 15)),
+        ("turned.csv", 0, {"Flood": 70, "Fire": 15}),
+        ("question_per_row.csv", 0, days("07", 25, 75, 65, 15)),
         ("age_beside_percent_signs.csv", 0, {"Rain": 70, "Snow": 30}),
         ("choice_codes.csv", 0, OTHERS),
         (
@@ -116,13 +119,8 @@ def test_the_rest_is_asked_about_and_one_more_try_is_right(name, options, right)
         ("minus_as_missing.csv", -1, MODELS),
         ("missing_names.csv", -1, {"Rain": 20}),
         ("decimal_comma.csv", -1, {"Rain": 65, "Snow": 22.5}),
-        ("long_unknown_question.csv", 0, {"1": 30, "2": 70, "3": 60}),
-        ("revised_forecasts.csv", 0, {"k1": 50, "k2": 80}),
-        ("advice_drops_answers.csv", -2, {"risk": 50}),
         ("rare_column.csv", 0, TWO | {"Wind": 45, "Flush": 0.3}),
         ("one_stray_percent.csv", 0, {"Rain": 60, "Snow": 20}),
-        ("stacked.csv", 0, {"Frog": 50}),
-        ("two_part_question.csv", 0, {"Northtown / 10 or more": 20, "Northtown / 2 or more": 80}),
     ],
 )
 def test_a_cure_that_is_offered_gives_the_right_value(name, cure, right):
@@ -133,7 +131,7 @@ def test_a_cure_that_is_offered_gives_the_right_value(name, cure, right):
 @pytest.mark.parametrize(
     ("name", "cure", "right"),
     [
-        ("turned.csv", 1, [0.7, 0.15]),
+        ("turned.csv", 0, [0.7, 0.15]),
         ("two_sheets.xlsx", 1, [0.7]),
         ("missing_names.csv", 0, [0.2]),
     ],

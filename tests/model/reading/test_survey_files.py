@@ -195,7 +195,6 @@ def test_other_headings_by_option():
         ("name,q,r|a,10%,10-May|b,5%,5%", 1, {"q": 7.5, "r": 5}),
         ("name,q|Ann,60,hello|Bo,80", 0, {"q": 70}),
         ("expert,question,probability|a,q,.2|,q,.5", 0, {"q": 20}),
-        ("question,probability|q,.2|q,.5|r,.1", 0, {"q": 35, "r": 10}),
     ],
 )
 def test_what_is_wrong_or_ambiguous_has_a_cure(content, cure, right):

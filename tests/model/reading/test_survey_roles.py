@@ -43,32 +43,41 @@ SPELT_OUT = "name,Lowest chance of rain,Best guess of rain,Highest chance of rai
 BY_DAY = "date,Ann,Bo|2027-01-01,60,80|2027-01-02,10,30"
 
 
+TURN, RESENT = {"columns": {"question": "A"}}, f"{EARLY},Ann,6|{LATE},Bo,60|{LATE},Cy,70"
+
+
 @pytest.mark.parametrize(
-    ("text", "cure", "right"),
+    ("text", "options", "right"),
     [
-        ("Wer?,q|Ann,60|Bo,80", 0, [70]),
-        (",Ann,Bo|Rain,60,80|Snow,10,30", 1, [70, 20]),
-        ("No.,Ann,Bo|1,60,80|2,10,30", 1, [70, 20]),
-        (BY_DAY, 0, [35, 55]),
-        (BY_DAY, 1, [70, 20]),
-        ("round,name,q|first,Ann,10|final,Ann,60", 1, [60]),
-        ("name,Flat,Round|Ann,10,20|Bo,30,60", 2, [20, 40]),
-        ("expert,question,2030,2050|Ann,q,10,30", 1, [30]),
-        ("expert,question,2030,2050|Ann,q,10,30", 2, [10, 30]),
-        ("paper,expert,value|1,Ann,10|2,Ann,30|1,Bo,20|2,Bo,50", 0, [15, 40]),
-        ("name,q,Years|Ann,0.6,20|Bo,0.8,31|Cy,0.7,", 3, [70]),
-        ("name,q,Height|Ann,60%,68|Bo,80%,71", 0, [70]),
-        ("name,q,How sure|Ann,60,7|Bo,80,9", 0, [70]),
-        ("Question,Ann,Bo|q,60,80|,10,20", 0, [70]),
-        (f"Timestamp,Wer?,q|{EARLY},Ann,6|{LATE},Bo,60|{LATE},Cy,70|{LATE},Ann,80", 0, [70]),
-        (SPELT_OUT, 0, [30]),
-        (SPELT_OUT, 1, [10, 30, 80]),
+        ("Wer?,q|Ann,60|Bo,80", {"columns": {"expert": "A"}}, [70]),
+        (",Ann,Bo|Rain,60,80|Snow,10,30", TURN, [70, 20]),
+        ("No.,Ann,Bo|1,60,80|2,10,30", TURN, [70, 20]),
+        (BY_DAY, {"keep": "B:C"}, [35, 55]),
+        (BY_DAY, TURN, [70, 20]),
+        ("round,name,q|first,Ann,10|final,Ann,60", {"only": {"round": "final"}}, [60]),
+        ("name,Flat,Round|Ann,10,20|Bo,30,60", {"keep": "B:C"}, [20, 40]),
+        ("expert,question,2030,2050|Ann,q,10,30", {"keep": "D"}, [30]),
+        ("expert,question,2030,2050|Ann,q,10,30", {"keep": "C:D"}, [10, 30]),
+        ("paper,expert,value|1,Ann,10|2,Ann,30|1,Bo,20|2,Bo,50", TURN, [15, 40]),
+        ("task,expert,guess|q,Ann,10|r,Bo,30|q,Cy,20", TURN, [15, 30]),
+        ("question,probability|q,.2|q,.5|r,.1", {"keep": "B"}, [35, 10]),
+        ("name,q,Years|Ann,0.6,20|Bo,0.8,31|Cy,0.7,", {"ignore": "Years"}, [70]),
+        ("name,q,Height|Ann,60%,68|Bo,80%,71", {"keep": "q"}, [70]),
+        ("name,q,How sure|Ann,60,7|Bo,80,9", {"ignore": "C"}, [70]),
+        ("Question,Ann,Bo|q,60,80|,10,20", {"skip_bad_cells": True}, [70]),
+        (f"Timestamp,Wer?,q|{RESENT}|{LATE},Ann,80", {"columns": {"expert": "B"}}, [70]),
+        (SPELT_OUT, {"columns": {"lower": "B", "probability": "C", "upper": "D"}}, [30]),
+        (SPELT_OUT, {"keep": "B:D"}, [10, 30, 80]),
     ],
 )
-def test_what_could_mean_two_things_is_asked_once_and_without_names(text, cure, right):
-    question = asked(file(text))
-    assert "Ann" not in str(question)
-    assert list(averages(file(text), **cures(question)[cure]).values()) == pytest.approx(right)
+def test_what_could_mean_two_things_is_asked_once_and_without_names(text, options, right):
+    assert "Ann" not in str(asked(file(text)))
+    assert list(averages(file(text), **options).values()) == pytest.approx(right)
+
+
+def test_a_first_column_of_times_does_not_hide_a_row_per_answer():
+    table = file(f"timestamp,expert,claim,min,max|{LATE},a,q,60,70|{LATE},b,r,80,90")
+    assert averages(table) == pytest.approx({"q": 65, "r": 85})
 
 
 def test_a_row_per_answer_under_unknown_headings_is_not_taken_for_one_question():
