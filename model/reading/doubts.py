@@ -197,7 +197,7 @@ def _about_numbers(reading: Reading) -> list[Doubt]:
         )
         cures = [Cure("To leave that out", {"ignore": sheet.options(odd)})] if odd != values else []
         if {*odd} <= {*values}:
-            cures.append(Cure("If they are answers", {"keep": sheet.options(values)}))
+            cures.append(Cure("If all are answers", {"keep": sheet.options(values)}))
         doubts.append(Doubt(cause, cures))
     values = [column for column in values if column not in odd]
     typed, headings = sheet.typed(values), [sheet.headings[column] for column in values]

@@ -38,8 +38,8 @@ def propose(sheet: Sheet, corrections: Corrections) -> Reading:
     _find_labels(reading)
     _find_answers(reading)
     _find_ranges(reading)
-
     _leave_out_unlike(reading)
+
     values = reading.columns(*VALUES)
     reading.scale = check_choice("scale", corrections.scale, SCALES)
     if reading.scale == "auto":
@@ -49,11 +49,9 @@ def propose(sheet: Sheet, corrections: Corrections) -> Reading:
 
 
 def _free(reading: Reading, *meanings: str) -> list[int]:
-    """The columns with no role yet; with `meanings`, those so headed that are not kept."""
-    if not meanings:
-        return [column for column in reading.sheet.headings if column not in reading.roles]
-    taken = {*reading.roles, *reading.kept}
-    return [column for column in reading.sheet.headed(*meanings) if column not in taken]
+    """The columns with no role yet; with `meanings`, those so headed, the likeliest first."""
+    columns = reading.sheet.headed(*meanings) if meanings else reading.sheet.headings
+    return [column for column in columns if column not in reading.roles]
 
 
 def _offer(reading: Reading, role: str, columns: list[int]) -> None:
@@ -64,13 +62,12 @@ def _offer(reading: Reading, role: str, columns: list[int]) -> None:
 
 def _leave_out_bookkeeping(reading: Reading) -> None:
     sheet, tool = reading.sheet, reading.sheet.tool
-    reading.give("ignore", _free(reading, "other"), NO_QUESTION)
-    in_timings = False
+    others, in_timings = set(sheet.headed("other")), False
     for column in _free(reading):
         names = [match_key(sheet.headings[column]), match_key(sheet.codes.get(column, ""))]
         in_timings |= bool(tool and names[0] and re.fullmatch(tool.timings, names[0]))
         is_tools = tool and any(re.fullmatch(tool.bookkeeping, name) for name in names)
-        if (is_tools or in_timings) and column not in reading.kept:
+        if (column in others or is_tools or in_timings) and column not in reading.kept:
             reading.give("ignore", [column], NO_QUESTION)
 
 

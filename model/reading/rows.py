@@ -29,7 +29,7 @@ def leave_out_rows(reading: Reading) -> None:
 
 def _drop_trials(sheet: Sheet) -> None:
     """A file of nothing but trials is a teacher's dry run, and keeps them."""
-    for column, heading in sheet.headings.items():
+    for column, heading in (sheet.codes or sheet.headings).items():
         if sheet.tool and heading and re.fullmatch(sheet.tool.trials[0], match_key(heading)):
             trials = sheet.body[column].str.lower().str.fullmatch(sheet.tool.trials[1])
             if not trials.all():

@@ -55,7 +55,7 @@ TURN, RESENT = {"columns": {"question": "A"}}, f"{EARLY},Ann,6|{LATE},Bo,60|{LAT
         (BY_DAY, {"keep": "B:C"}, [35, 55]),
         (BY_DAY, TURN, [70, 20]),
         ("round,name,q|first,Ann,10|final,Ann,60", {"only": {"round": "final"}}, [60]),
-        ("name,Flat,Round|Ann,10,20|Bo,30,60", {"keep": "B:C"}, [20, 40]),
+        ("name,Flat,Round|Ann,10,20|Bo,30,60", {"columns": {"probability": "C"}}, [20, 40]),
         ("expert,question,2030,2050|Ann,q,10,30", {"keep": "D"}, [30]),
         ("expert,question,2030,2050|Ann,q,10,30", {"keep": "C:D"}, [10, 30]),
         ("paper,expert,value|1,Ann,10|2,Ann,30|1,Bo,20|2,Bo,50", TURN, [15, 40]),
@@ -131,3 +131,8 @@ def test_no_cure_vouches_for_a_suspect_column():
 def test_a_question_about_the_layout_mentions_an_open_scale():
     forms = asked(file("q,r,School|60,0.5,north|80,30,north")).forms
     assert {"scale": "percent"} in [form.options for form in forms]
+
+
+def test_a_run_of_kept_columns_may_pass_over_names_and_a_key():
+    assert averages(file("q,Name,Year|60,Ann,10|80,Bo,30"), keep="A:C") == {"q": 70, "Year": 20}
+    assert averages(file("question,Ann,outcome,Bo|q,60,1,80"), keep="B:D") == {"q": 70}
