@@ -15,7 +15,8 @@ CURES = {
     r"^[^\"]*\xa0": "it has a no-break space, as copied text often does: type its spaces again",
     r"^[^\"]*[“”„‘’]|^[^\"]*\"[^\"]*[“”]$": 'change the curly quotes to "straight quotes"',
     r"\\": "write a backslash twice (\\\\), or use /",
-    r"=\s*[\d.,% ]+$": "write a number as 1000 or 0.35, and each name only once",
+    r"=[^\"]*\d\s*%": "write a share as a number, such as 0.35 for 35%",
+    r"=\s*[\d., ]+$": "write a number as 1000 or 0.35, and each name only once",
     r"": 'write each name = value once, with words in "straight quotes" and lists in [ ]',
 }
 
