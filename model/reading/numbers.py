@@ -36,9 +36,6 @@ def read_cell(text: str) -> tuple[float, float, int]:
     >>> read_cell("0,6")[0], read_cell("50-75%")[:2], read_cell("1 in 1,000")[0]
     (0.6, (50.0, 75.0), 0.1)
     """
-    if text.replace(".", "", 1).isdecimal():  # the usual cell, at a fifth of the cost
-        value = min(float(text), LARGEST)
-        return value, value, BARE
     text = unicodedata.normalize("NFKC", text).lower().removeprefix("'")
     if match := POINT.fullmatch(text) or RANGE.fullmatch(text) or BRACKETS.fullmatch(text):
         ends = [min(float(end.replace(",", ".")), LARGEST) for end in match.groups()]
@@ -112,14 +109,18 @@ class Typed(NamedTuple):
 def read_cells(cells: Any) -> Typed:
     """Arrays in the shape of the cells."""
     codes, distinct = pd.factorize(np.asarray(cells, object).ravel())
-    read: Any = np.fromiter(map(read_cell, distinct), np.dtype((float, 3)), len(distinct))
+    plain = np.array([cell.replace(".", "", 1).isdecimal() for cell in distinct], bool)
+    read = np.full((len(distinct), 3), float(BARE))
+    read[plain, :2] = distinct[plain, None].astype(float).clip(max=LARGEST)  # the usual cell
+    read[~plain] = np.reshape([read_cell(cell) for cell in distinct[~plain]], (-1, 3))
     return Typed(*read.T[:, codes.reshape(np.shape(cells))])
 
 
 def read_weights(cells: Any, spellings: dict[str, str]) -> Floats:
     """Numbers of 0 or more, or NaN. `spellings` gives the value of other text, such as a blank."""
     codes, distinct = pd.factorize(np.ravel(cells))
-    weights = np.array([read_number(spellings.get(cell.lower(), cell)) for cell in distinct])
+    low, high, kind = read_cells([spellings.get(cell.lower(), cell) for cell in distinct])
+    weights: Floats = np.where(low == high, low, np.nan) / np.where(kind == BARE, 1, 100)
     if any("," in cell for cell in distinct):  # then 1,500 and 1.500 could each mean two things
         weights[[bool(GROUPED.fullmatch(cell.replace(".", ","))) for cell in distinct]] = np.nan
     weights[(weights < 0) | (weights >= LARGEST)] = np.nan

@@ -111,6 +111,8 @@ def heading_key(heading: str) -> str:
 
 
 def _cell_text(value: Any) -> str:
+    if isinstance(value, str) and " " not in value and value.isprintable():
+        return value
     if isinstance(value, float):
         return f"{value:.15g}"
     text = " ".join(str(value).split())
