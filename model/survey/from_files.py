@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from elicit_weigh.model.checks import refusal, suggestion
 from elicit_weigh.model.phrases import counted
@@ -38,14 +39,14 @@ def pool_survey(
     key_sheet: str | None = None,
     key_scale: str = "auto",
     anonymous: bool = False,
+    coverage: float = 0.9,
 ) -> Survey:
     """Pool each question's answers, and test on the key whether weights help.
 
     `weights` is a scheme, a table of `expert` and `weight`, or "auto", which learns them from the
-    key. The rest corrects how the answers are read: `columns` maps roles to headings, `ignore`
-    leaves columns out, `keep` names the only columns of answers, and `only` maps a heading to the
-    value of the rows to keep. A table that is not plain raises a ValueError that names the
-    keywords which would settle it. docs/files.md has them all.
+    key. `coverage` is how often a margin is to hold the truth. The rest corrects how the answers
+    are read, as docs/files.md describes. A table that is not plain raises a ValueError that names
+    the keywords which would settle it.
 
     >>> import pandas as pd
     >>> answers = pd.DataFrame({"name": ["Ann", "Bo"], "Rain?": ["62%", "50-75%"]})
@@ -67,11 +68,11 @@ def pool_survey(
         key_scale=key_scale,
     )
     reading = propose(read_sheet(answers, sheet=sheet, header_row=header_row), corrections)
-    return pool_reading(reading, key, n_bins, rule, weights, anonymous=anonymous)
+    return pool_reading(reading, key, n_bins, rule, weights, anonymous=anonymous, coverage=coverage)
 
 
 def pool_reading(
-    reading: Reading, key: Source | None, n_bins: int, rule: str, weights: Source, anonymous: bool
+    reading: Reading, key: Source | None, n_bins: int, rule: str, weights: Source, **options: Any
 ) -> Survey:
     """The rest of `pool_survey`, for those who show the reading too."""
     names = weight_names()
@@ -85,7 +86,7 @@ def pool_reading(
     truths = truth.look_up(read.answers, reading) if truth else None
     is_scheme = isinstance(weights, str) and weights in names
     chosen = str(weights) if is_scheme else read_weights(weights, read, reading.sheet.name)
-    return pool_answers(read.answers, truths, n_bins, rule, chosen, anonymous=anonymous)
+    return pool_answers(read.answers, truths, n_bins, rule, chosen, **options)
 
 
 def what_was_read(reading: Reading, survey: Survey) -> str:

@@ -38,6 +38,12 @@ def _pairs(context: click.Context, option: click.Parameter, entries: Any) -> dic
     help="auto learns from the key who deserves weight.",
 )
 @click.option(
+    "--coverage",
+    default=0.9,
+    metavar="SHARE",
+    help="How often an estimate's margin is to hold the truth; 0 for no margin.",
+)
+@click.option(
     "--scale",
     default="auto",
     metavar="auto|percent|fraction|mixed",
@@ -89,7 +95,8 @@ def pool(answers: Path, key: Path | None, plugins: Any, out: Path | None, **opti
     from elicit_weigh.runs.reports import terminal
     from elicit_weigh.runs.reports.pool import report_survey
 
-    pooling = {name: options.pop(name) for name in ("n_bins", "rule", "weights", "anonymous")}
+    of_pooling = "n_bins", "rule", "weights", "anonymous", "coverage"
+    pooling = {name: options.pop(name) for name in of_pooling}
     with new_folder(out, "pool") as folder:
         try:
             sheet = read_sheet(answers, sheet=options["sheet"], header_row=options["header_row"])

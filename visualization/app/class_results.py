@@ -48,6 +48,7 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
         pooled = survey_tables.pooled_table(survey, MOST_ROWS)
         pooled["question"] = [f"{n}. {text}" for n, text in enumerate(pooled["question"], start=1)]
         _show("Pooled answers" + _left_out(survey.pooled, "pooled.csv"), pooled)
+        solara.Text(survey_tables.LOOK_ALIKES, classes=["help"])
         if len(survey.rules):
             _show("Each rule's error on held-out key questions", survey_tables.rules_table(survey))
             solara.Text(assumptions_in_words(survey.assumptions))

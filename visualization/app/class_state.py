@@ -15,6 +15,7 @@ from elicit_weigh.model.reading.tables import Upload, match_key
 answers, key = solara.reactive(None), solara.reactive(None)
 example, named = solara.reactive(False), solara.reactive(False)
 n_bins, rule, weights = solara.reactive(10), solara.reactive("auto"), solara.reactive("auto")
+coverage = solara.reactive(0.9)
 of_this_upload = solara.reactive(Corrections())  # its scale, sheet and rows are its own
 _by_headings = solara.reactive({})  # what was said of columns holds for any file that has them
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 TABLE_FILES = ".csv,.tsv,.txt,.xlsx"
 BINS = {count: str(count) for count in (2, 4, 5, 10, 20, 50, 100)}
+COVERAGES = {share: f"{share:.0%} of the time" for share in (0.5, 0.8, 0.9, 0.95)}
 
 
 @component
@@ -67,13 +68,13 @@ def Pooled(sheet: Sheet, key: Upload | None) -> None:
     corrections = state.corrections(sheet)
     reading = solara.use_memo(lambda: propose(sheet, corrections), [sheet, corrections])
     n_bins, rule, weights = state.n_bins.value, state.rule.value, state.weights.value
-    anonymous = not state.named.value
+    options = {"anonymous": not state.named.value, "coverage": state.coverage.value}
 
     def pool() -> Survey:
         scheme = check_choice("weights", weights, weight_names())  # never a file's name
-        return pool_reading(reading, key, n_bins, rule, scheme, anonymous)
+        return pool_reading(reading, key, n_bins, rule, scheme, **options)
 
-    result = solara.use_memo(lambda: _tried(pool), [reading, key, n_bins, rule, weights, anonymous])
+    result = solara.use_memo(lambda: _tried(pool), [reading, key, n_bins, rule, weights, options])
     survey = None if isinstance(result, ValueError) else result
     with solara.Column():
         if isinstance(result, ValueError):
@@ -83,6 +84,7 @@ def Pooled(sheet: Sheet, key: Upload | None) -> None:
             Menu("Bins", BINS, n_bins, state.n_bins.set)
             Menu("Pooling rule", rule_names(), rule, state.rule.set)
             Menu("Weights", weight_names(), weights, state.weights.set)
+            Menu("Margins hold the truth", COVERAGES, state.coverage.value, state.coverage.set)
         if survey:
             Results(survey, state.named)
 
