@@ -6,10 +6,9 @@ from typing import Any
 import solara
 
 from elicit_weigh.agents import EXPERT_KINDS
-from elicit_weigh.model.checks import as_text
 from elicit_weigh.model.declarations import CHOICES, fields, limits
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.visualization.app.typed import in_labels, typed_number
+from elicit_weigh.visualization.app.typed import in_labels, typed_number, typed_shares
 from elicit_weigh.visualization.app.widgets import component
 from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, MEANINGS, Group
 from elicit_weigh.visualization.setting import LIMITS, Values
@@ -93,7 +92,11 @@ def _of(name: str, values: Values) -> Iterable[Field]:
             counter = {"name": KIND + kind, "title": f"{kind.capitalize()} experts"}
             yield field | counter | _number(value.get(kind, 0), [n for n in COUNTS if n <= 200])
     elif name == "competencies":
-        yield field | {"kind": "text", "value": as_text(value or ""), "hint": HINTS[name]}
+        yield field | {
+            "kind": "text",
+            "value": ", ".join(map(str, value or ())),
+            "hint": HINTS[name],
+        }
     else:
         yield field | _number(value, _stops(name)) | {"hint": HINTS.get(name)}
 
@@ -126,5 +129,5 @@ def _read(name: str, entered: Any, values: Values) -> Values:
     if name in CHOICES:
         return {name: entered}
     if name == "competencies":
-        return {name: entered.strip() or None}
+        return {name: typed_shares(entered) or None}
     return {name: typed_number(entered, whole=fields()[name].annotation is int)}

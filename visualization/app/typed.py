@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from elicit_weigh.model.checks import as_number
+from elicit_weigh.model.checks import as_number, refusal
 from elicit_weigh.model.declarations import fields
 from elicit_weigh.model.reading.numbers import GROUPED, read_number
 
@@ -25,6 +25,19 @@ def typed_number(text: str, *, whole: bool) -> Any:
     if not whole and not math.isnan(number := read_number(text)):
         return number
     return as_number(text or None)
+
+
+def typed_shares(text: str) -> list[float]:
+    """Numbers apart by commas, semicolons or spaces. A comma after a lone 0 is a decimal mark.
+
+    >>> [typed_shares(text) for text in ("90%, 60 %", "0,1", "0,9; 0,6", "1.0,0.0,0.5", "0, 1")]
+    [[0.9, 0.6], [0.1], [0.9, 0.6], [1.0, 0.0, 0.5], [0.0, 1.0]]
+    """
+    text = re.sub(r"(?<![\d.])0,(?=\d+(?![\d.]))", "0.", text.replace(" %", "%"))
+    parts = re.findall(r"[^\s,;\[\]]+", text)
+    if bad := [part for part in parts if not 0 <= read_number(part) <= 1]:
+        raise ValueError(refusal("competencies", "like 0.9, 0.6 or 90%, 60%", bad[0]))
+    return list(map(read_number, parts))
 
 
 def in_labels(error: ValueError) -> str:
