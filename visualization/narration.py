@@ -80,7 +80,8 @@ def _covered(model: LabModel) -> str:
         return "There are too few misses to learn from yet, so the margin spans everything"
     if len(schemes) == 1:
         return f"With its margin, it {'holds' if covered else 'misses'} the truth"
-    return f"With their margins, {covered} of the {len(schemes)} hold the truth"
+    holding = {0: "none", len(schemes): "all"}.get(covered, f"{covered} of the {len(schemes)}")
+    return f"With their margins, {holding} hold{'s' * (covered == 1)} the truth"
 
 
 def _kl(model: LabModel) -> str:

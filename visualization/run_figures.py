@@ -1,5 +1,7 @@
 """Figures of one setting."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -25,7 +27,7 @@ SHOWN_STEPS = 100
 SHOWN_MEANS = 50
 
 
-def kl_by_step(rows: pd.DataFrame, n_bins: int | None = None) -> Figure:
+def kl_by_step(rows: pd.DataFrame, n_bins: int | None = None, caption: str = "") -> Figure:
     """Running means and the latest KL values, from the model's table. Distances need `n_bins`."""
     schemes = [name.removeprefix("kl_") for name in rows.columns if name.startswith("kl_")]
     running = pd.concat([_running_means(rows, scheme, n_bins) for scheme in schemes])
@@ -39,11 +41,13 @@ def kl_by_step(rows: pd.DataFrame, n_bins: int | None = None) -> Figure:
     running["scheme"] = running["scheme"].map(names)
 
     scores = [score for score in leading_scores(final)[:2] if score in running]
-    figure, axes = canvas.slide("How far is the pool from the truth?", columns=len(scores) + 1)
+    title = "\n".join(["How far is the pool from the truth?", *textwrap.wrap(caption, 80)[:3]])
+    figure, axes = canvas.slide(title, columns=len(scores) + 1)
     for ax, score in zip(axes, scores, strict=False):
         draw_score(ax, running, "step", score, looks=looks.__getitem__)
         ax.set_xscale("linear")
-        canvas.label(ax, "Step", TITLES[score], "Over the questions so far")
+        scored = "each question's last round" if rows["round"].any() else "the questions so far"
+        canvas.label(ax, "Step", TITLES[score], f"Over {scored}")
     _latest_steps(axes[-1], rows.tail(SHOWN_STEPS), schemes)
     key = key_to_infinities(running) if "mean_kl" in scores else None
     canvas.legend(figure, axes, key, most_columns=2 if len(schemes) == 4 else 3)

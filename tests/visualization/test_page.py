@@ -71,8 +71,37 @@ def test_downloads(visit):
     assert rows["kl_optimal"].tolist() == pytest.approx(
         simulate(1, 1, network="karate")["kl_optimal"][:2]
     )
+    assert rows[["scored", "setting"]].to_numpy().tolist() == [[False, "network=karate&seed=1"]] * 2
+    expect(page.get_by_text("last round of talk is scored")).to_be_visible()
+    assert "network=karate" in download(page, "Weights (SVG)").read_text(encoding="utf-8")
     assert download(page, "KL by step (PNG)").read_bytes().startswith(b"\x89PNG")
     assert ElementTree.parse(download(page, "Network (SVG)")).getroot().tag.endswith("svg")
+
+
+def test_competencies_are_read_as_people_type_them(visit):
+    page = visit()
+    page.get_by_text("Advanced settings").click()
+    type_in(page, "Competencies", "90%, 60%, many")
+    expect(page.locator(".refusal")).to_contain_text("not “many”")
+    type_in(page, "Competencies", "90%, 60%, 40%")
+    says(page, "of 3 experts")
+    type_in(page, "Competencies", "0,1")
+    says(page, "the expert is")
+
+
+def test_the_arrow_keys_pass_a_refused_network(visit):
+    page = visit("n_experts=1000&seed=1")
+    page.get_by_label("Network", exact=True).press("ArrowDown")
+    expect(page.locator(".refusal")).to_contain_text("ties")
+    page.keyboard.press("ArrowDown")
+    says(page, "before any talk")
+    expect(page).to_have_url(re.compile("network=ring"))
+
+
+def test_the_whole_scoreboard_shows_on_a_small_projector(visit):
+    page = visit("coverage=0.9&rule=median&n_experts=3&seed=1")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    expect(page.get_by_role("columnheader", name="Width")).to_be_in_viewport(ratio=1)
 
 
 def test_visitors_have_their_own_models(visit):

@@ -104,7 +104,7 @@ def test_a_refusal_stands_beside_its_field_which_keeps_the_focus(visit):
 
     page.get_by_label("Network", exact=True).select_option("complete")
     expect(page.locator(".control-network .refusal")).to_contain_text("50,000 ties")
-    expect(page.get_by_label("Network", exact=True)).to_have_value("none")
+    expect(page.get_by_label("Network", exact=True)).to_have_value("complete")
     type_in(page, "Seed", "")
     expect(page.locator(".seed .refusal")).to_be_in_viewport(ratio=1)
 

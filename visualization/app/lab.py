@@ -20,8 +20,14 @@ from elicit_weigh.visualization.pictures.stage import responsive_stage, stage
 from elicit_weigh.visualization.pictures.svg import Scene, marked, responsive, tag
 from elicit_weigh.visualization.pictures.traces import trace
 from elicit_weigh.visualization.pictures.weights import weight_bars
+from elicit_weigh.visualization.setting import to_link
 
 ONE_PANEL = "This is one panel: with another seed, other weights may lead."
+DOWNLOADS = (
+    "The table, which opens in a spreadsheet, and the figure of the error (KL) cover the latest "
+    "6,000 steps or so. Each file holds this setting."
+)
+LAST_ROUNDS = " Only each question's last round of talk is scored: the table marks those steps."
 
 
 @component
@@ -46,24 +52,28 @@ def Weights(model: LabModel) -> None:
 def Downloads(model: LabModel) -> None:
     from elicit_weigh.visualization.run_figures import kl_by_step  # Matplotlib is slow to load
 
+    setting = to_link(dict(model.parameters), model.seed)
+
     def picture(label: str, name: str, draw: Callable[[Scene], str]) -> None:
         def drawn() -> bytes:
             with model.lock:
-                return draw(model.scene()).encode()
+                described = tag("desc", escape(f"Step {model.steps_taken} of {setting}"))
+                return draw(model.scene()).replace("</svg>", f"{described}</svg>").encode()
 
         Download(f"{label} (SVG)", f"{name}.svg", drawn)
 
+    def steps() -> bytes:
+        rows = model.rows()
+        scored = rows["round"] == model.parameters.rounds - 1
+        return rows.assign(scored=scored, setting=setting).to_csv().encode()
+
     def kl_figure() -> bytes:
-        return png(lambda: kl_by_step(model.rows(), model.parameters.n_bins))
+        caption = setting.replace("&", ", ")
+        return png(lambda: kl_by_step(model.rows(), model.parameters.n_bins, caption))
 
     with solara.Column(classes=["sheet"], align="start"):
-        solara.Text(
-            "The table, which opens in a spreadsheet, and the figure of the error (KL) cover the "
-            "latest 6,000 steps or so."
-        )
-        Download(
-            "Steps (CSV)", f"steps-seed-{model.seed}.csv", lambda: model.rows().to_csv().encode()
-        )
+        solara.Text(DOWNLOADS + LAST_ROUNDS * (model.parameters.rounds > 1))
+        Download("Steps (CSV)", f"steps-seed-{model.seed}.csv", steps)
         Download("KL by step (PNG)", "kl.png", kl_figure)
         picture("Weights", "weights", lambda scene: weight_bars(scene, model.weights()))
         picture("Votes and pools", "votes", stage)
