@@ -45,7 +45,7 @@ def pool_survey(
 
     `weights` is a scheme, a table of `expert` and `weight`, or "auto", which learns them from the
     key. `coverage` is how often a margin is to hold the truth. The rest corrects how the answers
-    are read, as docs/files.md describes. A table that is not plain raises a ValueError that names
+    are read, as docs/surveys.md describes. A table that is not plain raises a ValueError that names
     the keywords which would settle it.
 
     >>> import pandas as pd

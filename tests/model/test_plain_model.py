@@ -11,7 +11,7 @@ from elicit_weigh.model import simulate
 @pytest.mark.parametrize(("conformity", "other"), [(0, 0.9), (0.9, 0)])
 def test_the_plain_model_agrees_in_distribution(conformity, other):
     names = {}
-    exec(example("plain-model.md", "plain_model.py"), names)
+    exec(example("extending.md", "plain_model.py"), names)
     competencies = [0.3, 0.45, 0.5, 0.7, 0.9]
     plain = names["PlainModel"](competencies, 10, conformity, rng=1)
     theirs = np.round([(plain.step(), plain.kl)[1] for _ in range(6000)], 9)

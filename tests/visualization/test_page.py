@@ -71,7 +71,10 @@ def test_downloads(visit):
     assert rows["kl_optimal"].tolist() == pytest.approx(
         simulate(1, 1, network="karate")["kl_optimal"][:2]
     )
-    assert rows[["scored", "setting"]].to_numpy().tolist() == [[False, "network=karate&seed=1"]] * 2
+    assert (
+        rows[["scored", "setting"]].to_numpy().tolist()
+        == [[False, "n_experts=34&network=karate&seed=1"]] * 2
+    )
     expect(page.get_by_text("last round of talk is scored")).to_be_visible()
     assert "network=karate" in download(page, "Weights (SVG)").read_text(encoding="utf-8")
     assert download(page, "KL by step (PNG)").read_bytes().startswith(b"\x89PNG")

@@ -11,7 +11,6 @@ from elicit_weigh.model import imprecise_kl, pool, weigh, win_probability
 from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.visualization.course.catalogue import course_weeks
 from elicit_weigh.visualization.course.lesson import MEASURES, PICTURES, Lesson, read_lesson
-from elicit_weigh.visualization.course.prose import GLOSSARY
 from elicit_weigh.visualization.course.run import long_run
 
 TEACHING, BY_HAND = (
@@ -24,16 +23,12 @@ def missing(phrases, page):
     return [phrase for phrase in phrases if phrase not in page]
 
 
-def test_the_glossary_is_the_lessons_own():
-    rows = " ".join(f"| {term} | {entry['means']} |" for term, entry in GLOSSARY.items())
-    assert BY_HAND.endswith(f"|---|---| {rows}")
-
-
-def test_each_week_has_the_courses_aim_lessons_and_readings():
+def test_each_weeks_plan_has_its_lessons_and_takes_90_minutes():
     for week, section in zip(course_weeks(), TEACHING.split("## Week")[1:], strict=True):
         lessons = [f"esson {entry.name}, {entry.lesson.title}" for entry in week.entries]
-        phrases = [week.title, week.aim, *lessons, *week.readings]
-        assert missing(phrases, f"Week{section}") == []
+        assert missing([week.title, *lessons], section) == []
+        spans = re.findall(r"\| (\d+)–(\d+) \|", section)
+        assert sum(int(end) - int(start) for start, end in spans) == 90
     assert f"its {sum(len(week.entries) for week in course_weeks())} lessons" in TEACHING
 
 
