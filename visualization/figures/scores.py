@@ -132,7 +132,7 @@ def draw_score(
             ax.errorbar(at, mean, margins, linestyle="none", label=str(group), **style)
         ax.plot(at[left_out > 0], mean[left_out > 0], ls="none", mfc="white", zorder=3, **style)
     if is_gap(score):
-        ax.axhline(0, color="grey", linewidth=0.8, zorder=0)
+        ax.axhline(0, color="grey", linewidth=0.8, zorder=1)
     if is_share(score):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     if numeric:
