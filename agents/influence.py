@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import TIE, Bools, Floats, Ints
+from elicit_weigh.agents.arrays import TIE, Floats, Ints
 from elicit_weigh.agents.competency import log_odds
 from elicit_weigh.agents.entries import keeps
 from elicit_weigh.agents.votes import check_positions
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.panel import Panel
-    from elicit_weigh.agents.ties import Ties
 
 Influence = Callable[["Panel", Floats], Floats | Ints]
 INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
@@ -61,32 +60,33 @@ def average(panel: Panel, draws: Floats) -> Floats:
 def in_turn(panel: Panel, draws: Floats) -> Ints:
     """As majority, but experts speak one by one, and hear only those who have spoken."""
     # A draw's later digits are independent of its first, so they serve as fresh draws.
-    turns, lots = draws * 2**16 % 1, draws * 2**36 % 1
-    swayed = draws < panel.readiness
-    rows = zip(panel.votes, turns, lots, swayed, strict=True)
-    return np.array([_speak_in_turn(panel.ties, *row) for row in rows], np.int16)
+    turns, lots = draws * 2**16 % 1, (draws * 2**36 % 1).ravel()
+    ties, swayed = panel.ties, draws < panel.readiness
+    spoke_before = turns[:, ties.speakers] < turns[:, ties.listeners]
+    question, heard = np.nonzero(spoke_before & swayed[:, ties.listeners])
 
+    # From here on, the questions stand end to end, as if they were one large panel's.
+    start, own = question * draws.shape[1], np.tile(ties.own_voices, len(draws))
+    listeners, attention = start + ties.listeners[heard], ties.attention.data[heard]
+    outvotable = np.flatnonzero(np.bincount(listeners, attention, draws.size) > own)
+    order = outvotable[turns.take(outvotable).argsort()]
+    firsts, ends = listeners.searchsorted([order, order + 1]).tolist()
+    speakers, voices = (start + ties.speakers[heard]).tolist(), attention.tolist()
+    votes = panel.votes.ravel().tolist()
 
-def _speak_in_turn(
-    ties: Ties, before: Ints, turns: Floats, lots: Floats, swayed: Bools
-) -> list[int]:
-    """One question. Each vote waits on those before it, so this is a plain loop."""
-    heard = np.flatnonzero(swayed[ties.listeners] & (turns[ties.speakers] < turns[ties.listeners]))
-    speakers, voices = ties.speakers[heard].tolist(), ties.attention.data[heard].tolist()
-    starts = heard.searchsorted(ties.first_tie)
-    volume = np.bincount(ties.listeners[heard], voices, len(before))
-    listeners = np.flatnonzero(volume > ties.own_voices)  # nobody else can be outvoted
-    votes, first, own_voices = before.tolist(), starts.tolist(), ties.own_voices.tolist()
-    for expert in listeners[turns[listeners].argsort()].tolist():
-        totals = {votes[expert]: own_voices[expert]}
-        for tie in range(first[expert], first[expert + 1]):
+    # Each vote waits on those before it, so this is a plain loop.
+    for expert, voice, first, end in zip(
+        order.tolist(), own[order].tolist(), firsts, ends, strict=True
+    ):
+        totals = {votes[expert]: voice}
+        for tie in range(first, end):
             vote = votes[speakers[tie]]
             totals[vote] = totals.get(vote, 0) + voices[tie]
         heaviest = max(totals.values()) * (1 - TIE)
         if totals[votes[expert]] < heaviest:
             tied = [vote for vote, total in totals.items() if total >= heaviest]
             votes[expert] = tied[int(lots[expert] * len(tied))]
-    return list(votes)
+    return np.array(votes, np.int16).reshape(draws.shape)
 
 
 INFLUENCES: dict[str, Influence] = {
