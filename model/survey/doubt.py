@@ -8,7 +8,7 @@ from elicit_weigh.agents.arrays import TIE, Bools, Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.margins import fewest_misses, margins
 from elicit_weigh.model.phrases import counted, points
-from elicit_weigh.model.survey.key import Key, folds
+from elicit_weigh.model.survey.key import MOST_FOLDS, Key, folds
 
 INNER_FOLDS = 3
 SPLIT_GAP = 0.3  # between two camps
@@ -24,7 +24,9 @@ def key_margins(
 ) -> Floats:
     """A key question's own truth must not reach its margin, even through another's estimate."""
     found = np.full(len(truths), np.nan)
-    for key, questions in folds(given, truths):
+    # A short key can spare only one question at a time, and a long one half, which is quicker.
+    most = max(2, MOST_FOLDS**2 // int((~np.isnan(truths)).sum()))
+    for key, questions in folds(given, truths, most):
         held_out = np.empty(len(key.truths))
         for inner, own in folds(key.answers, key.truths, INNER_FOLDS):
             held_out[own] = estimate(inner, key.answers.about(own))

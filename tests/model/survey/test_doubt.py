@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from panels import as_answers, simulated_panel
 
 from elicit_weigh.model import pool_survey
+from elicit_weigh.model.survey.from_files import EXAMPLE
 from elicit_weigh.model.survey.pooling import pool_answers
 
 CASES = Path(__file__).parent / "cases"
@@ -69,3 +71,12 @@ def test_two_camps_are_marked(answers, split):
 def test_only_the_pump_is_split_among_the_risks():
     pooled = pool_survey(CASES / "rare_risks.csv", CASES / "rare_risks_key.csv").pooled
     assert pooled.query("split")["question"].tolist() == ["Pump failure in a 1-in-100 flood"]
+
+
+def test_the_command_takes_a_coverage(command):
+    files = EXAMPLE / "simulated_class.csv", "--key", EXAMPLE / "simulated_key.csv"
+    for coverage in ("0.5", "0.9"):
+        command("pool", *map(str, files), "--coverage", coverage, "--out", coverage)
+    half, most = (pd.read_csv(f"{out}/pooled.csv")["margin"].iloc[-1] for out in ("0.5", "0.9"))
+    assert 0 < half < most == pytest.approx(pool_survey(*files[::2]).pooled["margin"].iloc[-1])
+    assert "coverage must be" in command("pool", *map(str, files), "--coverage", "90").stderr
