@@ -54,7 +54,8 @@ def margin_in_words(margin: float, coverage: float) -> str:
 def is_split(given: Answers) -> Bools:
     """Whether answers fall in two camps, each of a quarter and two people or more.
 
-    The camps lie 30 points apart, with at most a tenth of the answers between them.
+    The camps lie 30 points apart, with at most a tenth of the answers between them. That gap must
+    be most of the way between their middles, since scattered guesses are no camp.
     """
     split = np.empty(len(given.questions), bool)
     for questions, own in given.batches():
@@ -62,7 +63,9 @@ def is_split(given: Answers) -> Bools:
         count = ranked.shape[1]
         camp, across = max(-(-count // 4), 2), count // 10 + 1
         middle = ranked[:, camp - 1 : count - camp + 1]
-        split[questions] = (middle[:, across:] - middle[:, :-across] > SPLIT_GAP - TIE).any(axis=1)
+        gap = (middle[:, across:] - middle[:, :-across]).max(axis=1, initial=0)
+        apart = np.median(ranked[:, -camp:], axis=1) - np.median(ranked[:, :camp], axis=1)
+        split[questions] = (gap > SPLIT_GAP - TIE) & (gap > 2 / 3 * apart)
     return split
 
 

@@ -61,6 +61,7 @@ def test_coverage_can_be_turned_off_and_must_be_below_one():
         ([0.08] + [0.76] * 7, False),  # an outlier is no camp
         ([0.1, 0.9], False),
         (np.linspace(0, 1, 25), False),  # scattered
+        ([0.03] * 16 + [0.45, 0.5, 0.7, 0.8, 0.9, 1], False),  # one camp, and guessers
         ([0.5], False),
     ],
 )
