@@ -33,7 +33,9 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
 
     with solara.Column(classes=["results"]):
         solara.Text(survey.verdict, classes=["verdict"])
-        solara.Text(" ".join(survey.findings), classes=["findings"])
+        with solara.Div(classes=["notes", "findings"]):
+            for finding in survey.findings:
+                solara.Div(children=[finding])
         if len(survey.methods):
             _show(survey_tables.scores_caption(survey), survey_tables.methods_table(survey))
             solara.Text(survey_tables.GLOSSARY, classes=["help"])
