@@ -1,10 +1,15 @@
-"""`elicit-weigh app`: serve the page, and talk to nobody else."""
+"""Serving on any system; and `elicit-weigh app`, which serves the page and talks to nobody else."""
 
+import asyncio
+import contextlib
+import mimetypes
 import os
 import socket
 import threading
 import warnings
 import webbrowser
+from functools import partial
+from typing import Any, cast
 
 import uvicorn
 from starlette.applications import Starlette
@@ -24,6 +29,34 @@ SOLARA = {
     "SOLARA_THEME_TITLE": "Elicit and Weigh",
     "SOLARA_KERNEL_CULL_TIMEOUT": "10m",  # then a lost visitor's model and uploads are dropped
 }
+# Windows takes these from its registry, which may be wrong. A browser then refuses the file.
+FILE_TYPES = {".js": "text/javascript", ".css": "text/css"}
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: ASGIApp, listener: socket.socket, **options: Any) -> None:
+        super().__init__(uvicorn.Config(app, **options))
+        self._listener, self._place = listener, listener.getsockname()[:2]
+        for ending, file_type in FILE_TYPES.items():
+            mimetypes.add_type(file_type, ending)
+
+    async def on_tick(self, counter: int) -> bool:
+        """On Windows, asyncio closes the listener if a phone hangs up as it is accepted."""
+        if self._listener.fileno() == -1:
+            with contextlib.suppress(ValueError):  # the next tick tries again
+                await self._listen_again()
+        return await super().on_tick(counter)
+
+    async def _listen_again(self) -> None:
+        self._listener = listen(*self._place)
+        protocol = partial(
+            cast(Any, self.config.http_protocol_class),
+            config=self.config,
+            server_state=self.server_state,
+            app_state=self.lifespan.state,
+        )
+        loop, backlog = asyncio.get_running_loop(), self.config.backlog
+        self.servers = [await loop.create_server(protocol, sock=self._listener, backlog=backlog)]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -50,7 +83,7 @@ def serve(host: str, port: int, open_browser: bool) -> None:
     print(f"Elicit and Weigh is at {address} (Ctrl-C stops it).", flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    uvicorn.Server(uvicorn.Config(_application(), log_level="warning")).run([listener])
+    Server(_application(), listener, log_level="warning").run([listener])
 
 
 def _application() -> ASGIApp:

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import threading
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
@@ -10,8 +11,11 @@ from typing import NamedTuple
 
 from browsing import COMMAND
 
+from elicit_weigh.runs.room.live import Live
 from elicit_weigh.runs.room.room import Room
+from elicit_weigh.runs.room.server import _Server
 from elicit_weigh.runs.room.state import Ballot
+from elicit_weigh.runs.server import listen, web_address
 
 
 def new_room(students=0, simulated=0, n_bins=10, truths=(), rng=1):
@@ -55,7 +59,7 @@ class Served(NamedTuple):
     address: str
     code: str
     secret: str
-    process: subprocess.Popen
+    process: subprocess.Popen | _Server
     printed: str
 
 
@@ -72,6 +76,21 @@ def serving_room(*options):
             yield Served(address, code, secret, process, printed)
         finally:
             process.kill()
+
+
+@contextmanager
+def serving_here(room):
+    """Serve a room from this process, where a test can imitate another system."""
+    listener = listen("127.0.0.1", 0)
+    address = web_address(*listener.getsockname())
+    server = _Server(Live(room, lambda: address), listener)
+    thread = threading.Thread(target=server.run, args=([listener],))
+    thread.start()
+    try:
+        yield Served(address, room.code, room.secret, server, "")
+    finally:
+        server.should_exit = True
+        thread.join()
 
 
 class Client:

@@ -7,7 +7,6 @@ import threading
 import webbrowser
 from pathlib import Path
 
-import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -30,7 +29,7 @@ from elicit_weigh.runs.room.phones import STATIC, Phones
 from elicit_weigh.runs.room.room import MOST_STUDENTS, Room
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.teacher import Teacher
-from elicit_weigh.runs.server import listen, web_address
+from elicit_weigh.runs.server import Server, listen, web_address
 
 DEFAULT_BINS = 10
 
@@ -85,28 +84,26 @@ def serve_room(
             threading.Thread(target=webbrowser.open, args=(teachers,), daemon=True).start()
         _allow_many_connections()
         with contextlib.suppress(KeyboardInterrupt):
-            _Server(Live(room, lambda: students_addresses()[0])).run([listener])
+            _Server(Live(room, lambda: students_addresses()[0]), listener).run([listener])
     print(f"Stopped. The room is saved in {folder}.")
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, live: Live) -> None:
+class _Server(Server):
+    def __init__(self, live: Live, listener: socket.socket) -> None:
         routes = [
             Mount("/static", StaticFiles(directory=STATIC)),
             *Teacher(live).routes,
             *Phones(live).routes,
         ]
         handlers = dict.fromkeys((HTTPException, ValueError, OSError, ClientDisconnect), _refuse)
-        app = Starlette(routes=routes, exception_handlers=handlers)
         super().__init__(
-            uvicorn.Config(
-                app,
-                log_level="error",
-                headers=HEADERS,
-                ws="none",
-                timeout_keep_alive=60,
-                timeout_graceful_shutdown=3,
-            )
+            Starlette(routes=routes, exception_handlers=handlers),
+            listener,
+            log_level="error",
+            headers=HEADERS,
+            ws="none",
+            timeout_keep_alive=60,
+            timeout_graceful_shutdown=3,
         )
         self._live = live
 

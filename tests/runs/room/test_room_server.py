@@ -1,5 +1,6 @@
 """The room over HTTP, on loopback."""
 
+import mimetypes
 import re
 import signal
 import socket
@@ -12,8 +13,9 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from rooms import Client, new_room, serving_room
+from rooms import Client, new_room, serving_here, serving_room
 
+from elicit_weigh.runs import server
 from elicit_weigh.runs.room import live
 from elicit_weigh.runs.room.addresses import reachable_hosts, who_can_reach
 from elicit_weigh.runs.room.live import Live
@@ -181,3 +183,30 @@ def test_the_address_shown_is_the_real_networks(monkeypatch):
     entries.clear()
     assert "join the Wi-Fi" in who_can_reach("0.0.0.0")
     assert reachable_hosts("0.0.0.0") == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("teacher.js", "text/javascript"), ("room.css", "text/css")]
+)
+def test_files_have_their_type_whatever_the_system_says(name, kind):
+    mimetypes.add_type("text/plain", (STATIC / name).suffix)  # as Windows' registry may
+    with serving_here(new_room()) as served:
+        reply = Client(served).opener.open(f"{served.address}static/{name}")
+    assert reply.headers.get_content_type() == kind
+
+
+def test_the_room_listens_again_after_a_failed_accept(monkeypatch):
+    listen, listening = server.listen, threading.Event()
+
+    def listen_and_tell(*place):
+        listener = listen(*place)
+        listening.set()
+        return listener
+
+    with serving_here(new_room()) as served:
+        assert Client(served).join()[0] == 200
+        monkeypatch.setattr(server, "listen", listen_and_tell)
+        (accepting,) = served.process.servers
+        accepting.get_loop().call_soon_threadsafe(accepting.close)  # as asyncio does on Windows
+        assert listening.wait(60)
+        assert Client(served).join()[1]["name"] == "Student 2"
