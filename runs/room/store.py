@@ -4,7 +4,7 @@ import itertools
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,35 +13,50 @@ from elicit_weigh.runs.room.room import Room
 from elicit_weigh.runs.room.state import Event
 
 FILE, FORMAT = "room.sqlite", 1
+CURE = "give --out another folder"
+UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 
 
 @contextmanager
 def open_room(folder: Path) -> Iterator[Room]:
-    """The room in this folder. A new one has no events, and has yet to `begin`."""
-    path, cure = folder / FILE, "give --out another folder"
+    """The room in this folder. A new one has no events, and leaves no trace unless it begins."""
+    path = folder / FILE
     if not path.exists() and holds_something(folder):
-        raise ValueError(f"{folder} holds something that is no room: {cure}")
-    try:
-        _create(path)
-    except OSError as error:
-        raise ValueError(f"cannot write {folder} ({error.strerror}): {cure}") from None
-
-    with closing(sqlite3.connect(path, timeout=0)) as database:
+        raise ValueError(f"{folder} holds something that is no room: {CURE}")
+    made, room = _missing(path), None
+    with ExitStack() as stack:
+        stack.callback(lambda: None if room and room.events else _discard(made))
         try:
+            database = stack.enter_context(_connect(path))
             room = Room(_history(database, path), partial(_save, database, folder))
-        except (sqlite3.Error, json.JSONDecodeError, LookupError, TypeError) as error:
-            if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-                raise ValueError(
-                    f"the room in {folder} is already running: use it, or {cure}"
-                ) from None
-            raise ValueError(f"cannot read {path} ({error}): {cure}") from None
+        except (OSError, sqlite3.Error, json.JSONDecodeError, LookupError, TypeError) as error:
+            kind = getattr(error, "sqlite_errorname", "")
+            trouble = f"cannot read {path} ({error}):"
+            if kind == "SQLITE_BUSY":
+                made.clear()  # it is another process's, even if it is new
+                trouble = f"the room in {folder} is already running: use it, or"
+            elif isinstance(error, OSError) or kind.startswith(UNWRITABLE):
+                trouble = f"cannot write {folder} ({error}): if its disk is full, free some, or"
+            raise ValueError(f"{trouble} {CURE}") from None
         yield room
 
 
-def _create(path: Path) -> Path:
+def _connect(path: Path) -> "closing[sqlite3.Connection]":
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(0o600)  # it will hold the teacher's secret
-    return path
+    return closing(sqlite3.connect(path, timeout=0))
+
+
+def _missing(path: Path) -> list[Path]:
+    """The files and folders that a database at this path would add."""
+    files = [] if path.exists() else [Path(f"{path}{end}") for end in ("", "-wal", "-journal")]
+    return files + [folder for folder in path.parents if not folder.exists()]
+
+
+def _discard(made: list[Path]) -> None:
+    for path in made:
+        with suppress(OSError):
+            path.rmdir() if path.is_dir() else path.unlink()
 
 
 def _history(database: sqlite3.Connection, path: Path) -> list[Event]:
@@ -66,7 +81,7 @@ def _save(database: sqlite3.Connection, folder: Path, events: list[Event]) -> No
             if rows[0][0] == "began" and database.execute("SELECT 1 FROM events").fetchall():
                 _set_aside(database, folder)
             database.executemany("INSERT INTO events (kind, facts) VALUES (?, ?)", rows)
-    except sqlite3.Error as error:
+    except (OSError, sqlite3.Error) as error:
         raise OSError(f"The room cannot save ({error}). Is its computer's disk full?") from None
 
 
@@ -74,7 +89,10 @@ def _set_aside(database: sqlite3.Connection, folder: Path) -> None:
     """The last class's room moves to a folder of its own, which --out can open."""
     places = (folder / f"earlier-{number}" for number in itertools.count(1))
     place = next(place for place in places if not place.exists())
-    with closing(sqlite3.connect(_create(place / FILE))) as copy:
-        database.backup(copy)
+    with ExitStack() as on_failure:
+        on_failure.callback(_discard, _missing(place / FILE))
+        with _connect(place / FILE) as copy:
+            database.backup(copy)
+        on_failure.pop_all()
     database.execute("DELETE FROM events")
     print(f"The last room is kept in {place}: give that to --out to open it.", flush=True)

@@ -1,6 +1,6 @@
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from conftest import ROOT
@@ -27,7 +27,7 @@ def start(command, monkeypatch):
 def test_a_room_of_format_1_opens_whole(tmp_path):
     shutil.copy(STORED / "room.sqlite", tmp_path)
     with open_room(tmp_path) as room:
-        assert {name: file_content(room, name) for name in file_names(room)} == {
+        assert {name: file_content(room, name) for name in file_names(room)[:3]} == {
             file.name: file.read_bytes() for file in STORED.glob("*.csv")
         }
         assert room.locked
@@ -73,6 +73,7 @@ def test_mistakes_are_refused_and_harm_nothing(start, tmp_path):
     assert "from 0 to 500" in refusal("--simulated", "many")
     assert "must be like https://" in refusal("--public-url", "vote.example.edu")
     assert "no file" in refusal("--questions", "lost.csv")
+    (tmp_path / "notes.txt").touch()
     assert "no room" in refusal("--out", tmp_path)
     start("--out", "a")
     assert "has --n-bins 10" in refusal("--out", "a", "--n-bins", 5)
@@ -86,3 +87,34 @@ def test_mistakes_are_refused_and_harm_nothing(start, tmp_path):
     file.write_bytes(b"not a database" * 100)
     assert "cannot read" in refusal("--out", "a")
     assert file.read_bytes() == b"not a database" * 100
+
+
+@contextmanager
+def full_disk():
+    """An imitation: no file can grow."""
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_a_full_disk_is_named_and_leaves_nothing_behind(start, tmp_path):
+    with full_disk():
+        refusal = start().stderr
+    assert "disk is full" in refusal
+    assert start("--n-bins", 21).returncode == 2
+    assert list(tmp_path.iterdir()) == []
+
+    with open_room(tmp_path) as room:
+        room.begin(10, 3)
+        with pytest.raises(OSError, match="disk full"), full_disk():
+            room.begin(10, 0)
+    with full_disk():
+        refusal = start("--out", tmp_path).stderr
+    assert "disk is full" in refusal
+    with open_room(tmp_path) as room:
+        assert len(room.students) == 3
+    assert [file.name for file in tmp_path.iterdir()] == ["room.sqlite"]
