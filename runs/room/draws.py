@@ -11,6 +11,8 @@ from elicit_weigh.model.reading.tables import match_key
 from elicit_weigh.model.streams import stream
 from elicit_weigh.runs.room.state import Event, Sample, State, Votes, voted
 
+INFORMANTS = {"informants": "Informants: a third are reliable", "alike": "Informants: all alike"}
+RELIABLE, ABOVE_CHANCE = 0.9, 0.05  # how often informants are right: a third, and the rest
 # With ten bins, neither size can give a share that lies between two bins.
 SMALL_SAMPLE, LARGE_SAMPLE = 9, 99
 URNS = {
@@ -18,6 +20,7 @@ URNS = {
     "equal": f"Urn: each sees their own {SMALL_SAMPLE} balls",
     "shared": f"Urn: all see the same {SMALL_SAMPLE} balls",
 }
+ENDLESS = INFORMANTS | URNS
 URN_QUESTION = "A new urn holds red and blue balls. What share of them is red?"
 DEGREE, REWIRING = 4, 0.1
 COPYING = 0.5  # the chance that a simulated student takes a neighbour's vote
@@ -69,32 +72,37 @@ def sources(state: State) -> dict[str, str]:
     """The kinds of question that can come next, with their names."""
     decks = {"own": "Your own questions", "games": "Dice, cards and birthdays"}
     left = {source: len(unasked(state, source)) for source in decks}
-    return URNS | {s: f"{name} ({left[s]} left)" for s, name in decks.items() if left[s]}
+    return ENDLESS | {s: f"{name} ({left[s]} left)" for s, name in decks.items() if left[s]}
 
 
 def next_question(state: State, source: str, rng: np.random.Generator) -> list[Event]:
-    is_urn, bins = source in URNS, Bins(state.n_bins)
-    text, truth = (URN_QUESTION, fill_urn(rng)) if is_urn else unasked(state, source)[0]
-    # Simulated students treat any question as an urn, and vote for their sample's share.
+    text, truth = (URN_QUESTION, fill_urn(rng)) if source in ENDLESS else unasked(state, source)[0]
+    events: list[Event] = [("asked", {"source": source, "text": text, "truth": truth})]
+    # Simulated students go by their clue. Where a question gives none, they treat it as an urn.
     share = rng.random() if truth is None else truth
-    samples = {number: _sample(source, share, number, rng) for number in state.students}
-    if source == "shared":
-        samples = dict.fromkeys(samples, samples[1])
-    return [
-        ("asked", {"source": source, "text": text, "truth": truth}),
-        *(_drew(number, sample) for number, sample in samples.items() if is_urn),
-        *(voted(n, bins.index(samples[n].red / samples[n].size)) for n in state.simulated),
-    ]
+    common = _sample(share, SMALL_SAMPLE, rng) if source == "shared" else None
+    for number, student in state.students.items():
+        clue, suggested = _clue(state, source, share, number, common, rng)
+        if source in ENDLESS:
+            events.append(clue)
+        if student.simulated:
+            events.append(voted(number, suggested))
+    return events
 
 
-def late_sample(state: State, number: int, rng: np.random.Generator) -> list[Event]:
+def late_clue(state: State, number: int, rng: np.random.Generator) -> list[Event]:
     """For someone who joins after an urn was filled."""
     question = state.questions[-1] if state.questions else None
-    if question is None or question.truth is None or question.source not in URNS:
+    if question is None or question.truth is None or question.source not in ENDLESS:
         return []
-    if question.source == "shared" and question.samples:
-        return [_drew(number, question.samples[1])]
-    return [_drew(number, _sample(question.source, question.truth, number, rng))]
+    common = next(iter(question.samples.values()), None) if question.source == "shared" else None
+    return [_clue(state, question.source, question.truth, number, common, rng)[0]]
+
+
+def is_reliable(state: State, number: int) -> bool:
+    """One in each three to join, by lot, so that a student's number gives nothing away."""
+    three, place = divmod(number - 1, 3)
+    return place == int(3 * stream(state.seed, "informants", three).random())
 
 
 def seating(state: State, votes: Votes, network: str, rng: np.random.Generator) -> list[Event]:
@@ -116,12 +124,34 @@ def fill_urn(rng: np.random.Generator) -> float:
     return int(rng.choice([red for red in range(1000) if math.gcd(red, 1000) == 1])) / 1000
 
 
-def _sample(source: str, share: float, number: int, rng: np.random.Generator) -> Sample:
-    """Each ball is put back. The same students always get the large samples."""
+def _clue(
+    state: State,
+    source: str,
+    share: float,
+    number: int,
+    common: Sample | None,
+    rng: np.random.Generator,
+) -> tuple[Event, int]:
+    """What one student gets to see, and the bin that it suggests."""
+    bins = Bins(state.n_bins)
+    if source in INFORMANTS:
+        named = bins.index(share)
+        if rng.random() >= _competency(state, source, number):  # any wrong bin is as likely
+            named = (named + int(rng.integers(1, len(bins)))) % len(bins)
+        return ("told", {"student": number, "bin": named}), named
     favoured = source not in ("equal", "shared") and number % 3 == 0
-    size = LARGE_SAMPLE if favoured else SMALL_SAMPLE
+    red, size = common or _sample(share, LARGE_SAMPLE if favoured else SMALL_SAMPLE, rng)
+    return ("drew", {"student": number, "red": red, "size": size}), bins.index(red / size)
+
+
+def _competency(state: State, source: str, number: int) -> float:
+    """Informants who are alike are as good as the others on average."""
+    poor = 1 / state.n_bins + ABOVE_CHANCE
+    if source == "alike":
+        return (RELIABLE + 2 * poor) / 3
+    return RELIABLE if is_reliable(state, number) else poor
+
+
+def _sample(share: float, size: int, rng: np.random.Generator) -> Sample:
+    """Each ball is put back."""
     return Sample(int(rng.binomial(size, share)), size)
-
-
-def _drew(student: int, sample: Sample) -> Event:
-    return "drew", {"student": student, "red": sample.red, "size": sample.size}

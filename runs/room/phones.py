@@ -130,6 +130,7 @@ def _question(state: State, question: Question, me: int) -> dict[str, Any]:
         "text": question.text,
         "bins": [bin_name(k, state.n_bins) for k in range(state.n_bins)],
         "sample": question.samples.get(me),
+        "tip": question.tips.get(me),
         "private": question.private.get(me),
         "vote": question.latest.get(me),
     }

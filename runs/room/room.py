@@ -69,7 +69,7 @@ class Room(State):
             raise ValueError(f"A nickname can have at most {MOST_NICKNAME} letters.")
         number = len(self.students) + 1
         seated = "moved", {"phone": phone, "student": number}
-        self._record(_joined(number, nickname), seated, *draws.late_sample(self, number, self._rng))
+        self._record(_joined(number, nickname), seated, *draws.late_clue(self, number, self._rng))
 
     def take_seat(self, phone: str, key: str) -> None:
         """Carry on from another phone or address, even while the room is locked."""

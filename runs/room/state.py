@@ -54,6 +54,7 @@ class Question:
     truth: float | None  # None for an open question
     stage: str = "voting"
     samples: dict[int, Sample] = field(default_factory=dict)
+    tips: Votes = field(default_factory=dict)  # the bin that each student's informant named
     private: Votes = field(default_factory=dict)
     second: Votes = field(default_factory=dict)
     network: str = ""
@@ -135,6 +136,8 @@ class State:
                 self.finished = False
             case "drew":
                 self.questions[-1].samples[facts["student"]] = Sample(facts["red"], facts["size"])
+            case "told":
+                self.questions[-1].tips[facts["student"]] = facts["bin"]
             case "voted":
                 self.questions[-1].latest[facts["student"]] = facts["bin"]
                 self.students[facts["student"]].last_tap = facts["tap"]
@@ -146,4 +149,4 @@ class State:
             case _:
                 raise KeyError(kind)
         self.events += 1
-        self.step += kind not in ("joined", "moved", "drew", "voted")
+        self.step += kind not in ("joined", "moved", "drew", "told", "voted")

@@ -12,7 +12,7 @@ from elicit_weigh.runs.output import holds_something
 from elicit_weigh.runs.room.room import Room
 from elicit_weigh.runs.room.state import Event
 
-FILE, FORMAT = "room.sqlite", 1
+FILE, FORMAT = "room.sqlite", 2
 CURE = "give --out another folder"
 UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 

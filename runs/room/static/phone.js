@@ -82,6 +82,7 @@ function draw() {
   say("title", view.question ? `Question ${view.question}` : "Elicit and Weigh");
   say("name", view.name);
   say("text", view.text ?? waiting[view.stage]);
+  say("tip", Number.isInteger(view.tip) && `Your informant says ${view.bins[view.tip]}.`);
   say("prompt", prompt());
   say("result", result());
   $("rules").hidden = view.stage !== "lobby";

@@ -178,7 +178,7 @@ def test_a_phone_in_a_lecture_hall(open_page, tmp_path):
         phone = join(open_page, served)
         says(teacher, "With 25 simulated students")
         press(teacher, "Ask the first question")
-        says(phone, "You drew 9 balls")
+        says(phone, "Your informant says")
         vote(phone, 2)
         expect(phone.locator("#bins button").last).to_be_in_viewport(ratio=1)
     for page in (phone, teacher):

@@ -6,7 +6,7 @@ import pytest
 from rooms import cast, new_room, play, vote
 
 from elicit_weigh.runs.room import room as rules
-from elicit_weigh.runs.room.draws import GAMES, fill_urn, sources
+from elicit_weigh.runs.room.draws import GAMES, fill_urn, is_reliable, sources
 from elicit_weigh.runs.room.state import Ballot
 from elicit_weigh.runs.room.tally import standings
 
@@ -113,6 +113,35 @@ def test_urn_samples_reach_latecomers_too(source, sizes):
     assert (len(set(samples)) == 1) == (source == "shared")
 
 
+@pytest.mark.parametrize("source", ["shared", "informants"])
+def test_a_question_can_be_asked_before_anyone_joins(source):
+    room = new_room()
+    room.ask(source)
+    for late in range(9):
+        room.join(f"late {late}")
+    assert len(room.question.samples | room.question.tips) == 9
+    assert len(set(room.question.samples.values())) == (source == "shared")
+
+
+@pytest.mark.parametrize(("source", "rates"), [("informants", [0.9, 0.15]), ("alike", [0.4, 0.4])])
+def test_informants_are_as_good_as_the_manual_says(source, rates):
+    room = new_room(simulated=90)
+    for _ in range(40):
+        room.ask(source)
+    assert all(question.private == question.tips for question in room.questions)
+    offsets = np.array(
+        [[tip - int(10 * q.truth) for tip in q.tips.values()] for q in room.questions]
+    )
+    reliable = np.array([is_reliable(room, number) for number in room.students])
+    observed = [(offsets[:, group] == 0).mean() for group in (reliable, ~reliable)]
+    assert observed == pytest.approx(rates, abs=0.04)
+    wrong = np.bincount(offsets.ravel() % 10)[1:]
+    assert wrong / wrong.sum() == pytest.approx([1 / 9] * 9, abs=0.025)
+    # One in each three, and not always the same one.
+    assert (reliable.reshape(-1, 3).sum(axis=1) == 1).all()
+    assert reliable.reshape(-1, 3).any(axis=0).all()
+
+
 def test_larger_samples_make_students_really_more_competent():
     room = new_room(simulated=30)
     for _ in range(60):
@@ -163,7 +192,7 @@ def test_a_deck_runs_out_and_the_urn_does_not():
     for source in ["own", *["games"] * len(GAMES)]:
         room.ask(source)
     assert len({question.text for question in room.questions}) == len(GAMES) + 1
-    assert list(sources(room)) == ["unequal", "equal", "shared"]
+    assert list(sources(room)) == ["informants", "alike", "unequal", "equal", "shared"]
 
 
 @pytest.mark.parametrize("network", rules.NETWORKS)

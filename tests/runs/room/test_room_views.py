@@ -20,11 +20,11 @@ def projector(room):
     return "".join(Projector(room).view(f"http://127.0.0.1/{room.code}")["parts"].values())
 
 
-def stages_that_show(change, look):
+def stages_that_show(change, look, source="unequal"):
     """The stages at which a change to the room makes any difference to a view."""
     room, showing = new_room(12), []
-    play(room, [3] * 12, source="unequal")
-    room.ask("unequal")
+    play(room, [3] * 12, source=source)
+    room.ask(source)
     cast(room, [3] * 12)
     steps = [room.advance, lambda: room.confer("ring"), *[room.advance] * 4, lambda: None]
     for stage, step in zip(STAGES, steps, strict=True):
@@ -57,6 +57,20 @@ def test_a_phone_learns_nothing_before_its_time():
     assert set(stages_that_show(other_votes, phone)) - {"truth"} == {"conferring"}
     strangers = stages_that_show(lambda q: other_votes(q, q.neighbours.get(1, ())), phone)
     assert set(strangers) <= {"truth"}
+
+
+def test_an_informant_is_private_and_its_worth_is_secret():
+    def other_tips(question):
+        return {"tips": dict.fromkeys(question.tips, 0) | {1: question.tips[1]}}
+
+    assert stages_that_show(other_tips, phone, "informants") == []
+    assert stages_that_show(other_tips, projector, "informants") == []
+    room = new_room(3)
+    room.ask("informants")
+    seen = phone(room)
+    assert seen["tip"] == room.question.tips[1]
+    for room.seed in range(9):  # the seed decides whose is reliable
+        assert phone(room) == seen
 
 
 def test_the_projector_reveals_one_thing_at_a_time():

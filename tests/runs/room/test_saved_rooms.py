@@ -82,7 +82,7 @@ def test_mistakes_are_refused_and_harm_nothing(start, tmp_path):
         assert "already running" in refusal("--out", "a")
     file = tmp_path / "a" / "room.sqlite"
     with closing(sqlite3.connect(file)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     assert "later release" in refusal("--out", "a")
     file.write_bytes(b"not a database" * 100)
     assert "cannot read" in refusal("--out", "a")
