@@ -8,22 +8,20 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.runs.room.draws import DEGREE, REWIRING
 from elicit_weigh.runs.room.review import Review
 from elicit_weigh.runs.room.state import Question
-from elicit_weigh.runs.room.tally import record_of
+from elicit_weigh.runs.room.tally import choices, record_of
 
 
 def panel_like(review: Review) -> dict[str, Any]:
     state, questions = review.state, review.questions
     sound = [q for q in questions if not _misled(q, Bins(state.n_bins))] or questions
     record = record_of(state, sound)
-    voted = record.attempts > 0
+    voted, n_bins = record.attempts > 0, choices(state, questions)
     mean = record.hits.sum() / record.attempts.sum()
     setting = {
         "n_experts": int(np.count_nonzero(record_of(state, questions).attempts)),
-        "n_bins": state.n_bins,
+        "n_bins": n_bins,
         "mean_competency": round(float(mean), 2),
-        "competency_spread": round(
-            _spread(record.hits[voted], record.attempts[voted], state.n_bins), 2
-        ),
+        "competency_spread": round(_spread(record.hits[voted], record.attempts[voted], n_bins), 2),
         "misleading": round(1 - len(sound) / len(questions), 2),
         "errors": "near" if review.errors_are_near else "uniform",
         "knowledge": "learned",

@@ -11,7 +11,6 @@ from starlette.requests import Request
 
 from elicit_weigh.runs.room.room import Room
 from elicit_weigh.runs.room.state import Ballot
-from elicit_weigh.runs.room.tally import Standing, standings
 
 HEARTBEAT = 8  # seconds; a phone that hears nothing for much longer knows that it is cut off
 HEADERS = [
@@ -29,7 +28,6 @@ class Live:
     def __init__(self, room: Room, students_address: Callable[[], str]) -> None:
         self.room, self.students_address = room, students_address
         self._news = asyncio.Event()
-        self._standings: dict[int, Standing] = {}
         self._ballots: list[Ballot] = []
 
     async def vote(self, ballot: Ballot) -> None:
@@ -46,7 +44,6 @@ class Live:
 
     def announce(self) -> None:
         """Tell every waiting phone that the class has moved on."""
-        self._standings = {}
         self._news.set()
         self._news = asyncio.Event()
 
@@ -54,11 +51,6 @@ class Live:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(HEARTBEAT):
                 await self._news.wait()
-
-    def standing(self, number: int) -> Standing | None:
-        """Worked out once for the whole class. Someone who has joined since has no record."""
-        self._standings = self._standings or standings(self.room)
-        return self._standings.get(number)
 
 
 class RateLimit:

@@ -2,7 +2,8 @@
 
 import hashlib
 import secrets
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.phrases import bin_name, probability
+from elicit_weigh.model.phrases import bin_name, points
 from elicit_weigh.runs.room.live import Live, RateLimit, address_of, read_body
+from elicit_weigh.runs.room.review import average_in_words, truth_in_words
 from elicit_weigh.runs.room.room import MOST_STUDENTS
 from elicit_weigh.runs.room.state import Ballot, Question, State, Student
-from elicit_weigh.runs.room.tally import Standing
+from elicit_weigh.runs.room.tally import mark, pool_question, record_on, standings
 
 COOKIE, HALF_A_YEAR = "elicit-weigh-phone", 183 * 24 * 3600
 STATIC = Path(__file__).with_name("static")
@@ -40,6 +41,8 @@ class Vote(BaseModel, strict=True):
 class Phones:
     def __init__(self, live: Live) -> None:
         self.live, self.room = live, live.room
+        # Worked out once for the whole class. Someone who has joined since has no results.
+        self._results_at = lru_cache(maxsize=1)(lambda code, step: own_results(live.room))
         self._per_student = RateLimit(100)
         self._joins_per_address = RateLimit(2 * MOST_STUDENTS)  # a class may share an address
         self.routes = [
@@ -95,14 +98,30 @@ class Phones:
         return self.room.students[number]
 
     def _view(self, student: Student) -> Response:
-        return JSONResponse(phone_view(self.room, student, self.live.standing(student.number)))
+        results = self._results_at(self.room.code, self.room.step)[student.number]
+        return JSONResponse(phone_view(self.room, student, results))
 
 
 def _phone(request: Request) -> str:
     return hashlib.sha256(request.cookies.get(COOKIE, "").encode()).hexdigest()[:32]
 
 
-def phone_view(state: State, student: Student, standing: Standing | None) -> dict[str, Any]:
+def own_results(state: State) -> dict[int, dict[str, Any]]:
+    """By student: their standing, and how they did on a truth that is being shown."""
+    results: dict[int, dict[str, Any]] = defaultdict(dict)
+    for number, standing in standings(state).items():
+        if standing.attempts:
+            results[number]["standing"] = standing._asdict()
+    question = state.question
+    if question and question.shown_truth is not None and state.counted(question.final):
+        marks = mark(state, question, pool_question(state, question))
+        hits, average = record_on(state, question, question.final).hits, average_in_words(marks)
+        for number, own in marks.own.items():
+            results[number] |= {"right": hits[number], "distance": points(own), "average": average}
+    return results
+
+
+def phone_view(state: State, student: Student, results: dict[str, Any]) -> dict[str, Any]:
     """Whatever is not put in here cannot leak to a student."""
     view: dict[str, Any] = {
         "code": state.code,
@@ -115,8 +134,7 @@ def phone_view(state: State, student: Student, standing: Standing | None) -> dic
     }
     if student.removed:
         return view | {"stage": "removed"}
-    if standing and standing.attempts:
-        view["standing"] = standing._asdict()
+    view |= results
     if state.question is None:
         return view | {"stage": "finished" if state.finished else "lobby"}
     return view | _question(state, state.question, student.number)
@@ -137,7 +155,6 @@ def _question(state: State, question: Question, me: int) -> dict[str, Any]:
     if question.stage == "conferring":
         heard = (n for n in question.neighbours.get(me, []) if not state.students[n].removed)
         view["heard"] = Counter(question.private[neighbour] for neighbour in heard)
-    if question.stage == "truth" and question.truth is not None:
-        view["truth"] = probability(question.truth)
-        view["true_bin"] = Bins(state.n_bins).index(question.truth)
+    if question.shown_truth is not None:
+        view["truth"] = truth_in_words(question.shown_truth, state.n_bins)
     return view

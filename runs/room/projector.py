@@ -10,18 +10,22 @@ import numpy as np
 import segno
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.aggregation.scoring import distance, score
 from elicit_weigh.model.networks.topologies import TOPOLOGIES
-from elicit_weigh.model.phrases import bin_name, decimals_apart, probability
-from elicit_weigh.model.results.tables import score_table
+from elicit_weigh.model.phrases import decimals_apart, points
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import file_names
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.phones import STATIC
-from elicit_weigh.runs.room.review import Review, conferring, talk_in_words
+from elicit_weigh.runs.room.review import (
+    Review,
+    average_in_words,
+    conferring,
+    talk_in_words,
+    truth_in_words,
+)
 from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import DEFAULTS, Pooled, pool_question, scored
+from elicit_weigh.runs.room.tally import DEFAULTS, Marks, Pooled, mark, pool_question, scored
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import responsive_stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
@@ -52,6 +56,7 @@ class Projector:
             "joined": len(state.present),
             "voted": len(state.counted(question.latest)) if question else 0,
             "votes": len(state.counted(question.final)) if question else 0,
+            "schemes": DEFAULTS.schemes,
             "sources": sources(state),
             "networks": {name: TOPOLOGIES[name].__doc__ for name in NETWORKS},
             "files": file_names(state),
@@ -85,38 +90,37 @@ def _qr_code(address: str) -> str:
 
 
 def _reveal(state: State, question: Question) -> dict[str, Any]:
-    bins, truth = Bins(state.n_bins), question.truth if question.stage == "truth" else None
-    true_bin = None if truth is None else bins.index(truth)
-    reveal: dict[str, Any] = {"pictures": [], "scores": {}, "talk": "", "truth": ""}
-    if truth is not None and true_bin is not None:
-        reveal["truth"] = f"{probability(truth)}, in the bin {bin_name(true_bin, len(bins))}"
+    truth, n_bins = question.shown_truth, state.n_bins
+    words = "" if truth is None else truth_in_words(truth, n_bins)
+    reveal: dict[str, Any] = {"pictures": [], "scores": {}, "truth": words}
     if not state.counted(question.final):
         return reveal
 
     pooled, hits = pool_question(state, question), [False] * len(DEFAULTS.schemes)
     if truth is not None:
-        kl, hit = score(pooled.pools, np.array([truth]), bins)
-        hits, gaps = hit[:, 0].tolist(), distance(pooled.pools, np.array([truth]), bins)
-        decimals = decimals_apart(kl[:, 0], 3, 5)
-        reveal["scores"] = {
-            scheme: (
-                "∞" if kl[i, 0] == np.inf else f"{kl[i, 0]:.{decimals}f}",
-                f"{100 * gaps[i, 0]:.1f}",
-            )
-            for i, scheme in enumerate(DEFAULTS.schemes)
-        }
-        if talk := conferring(state, question):
-            reveal["talk"] = talk_in_words(talk)
+        marks, talk = mark(state, question, pooled), conferring(state, question)
+        hits = marks.hits.tolist()
+        reveal |= _scores(marks) | {"talk": talk and talk_in_words(talk)}
     pools = dict(
         zip(DEFAULTS.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True)
     )
     shown = {} if question.stage == "votes" else pools
-    scene = Scene(len(bins), pooled.votes, pooled.competencies, truth, true_bin, shown)
+    true_bin = None if truth is None else Bins(n_bins).index(truth)
+    scene = Scene(n_bins, pooled.votes, pooled.competencies, truth, true_bin, shown)
     networked = bool(question.network) and len(pooled.votes) <= MOST_DRAWN
     reveal["pictures"] = [responsive_stage(scene, beside_network=networked)]
     if networked:
         reveal["pictures"].append(network_picture(scene, _graph(question, pooled)))
     return reveal | {"learned_from": sum(q.number < question.number for q in scored(state))}
+
+
+def _scores(marks: Marks) -> dict[str, Any]:
+    decimals = decimals_apart(marks.kl, 3, 5)
+    scores = {
+        "Distance": [f"{100 * gap:.1f}" for gap in marks.distances],
+        "KL": ["∞" if kl == np.inf else f"{kl:.{decimals}f}" for kl in marks.kl],
+    }
+    return {"scores": scores, "average": average_in_words(marks), "popular": points(marks.popular)}
 
 
 def _graph(question: Question, pooled: Pooled) -> nx.Graph:
@@ -127,5 +131,10 @@ def _graph(question: Question, pooled: Pooled) -> nx.Graph:
 
 
 def _summary(review: Review) -> dict[str, Any]:
-    table = score_table(review.scores.groupby("scheme", sort=False).mean())
-    return {"count": len(review.questions), "findings": review.findings(), "table": table}
+    return {
+        "count": len(review.questions),
+        "findings": review.findings(),
+        "distances": [points(gap) for gap in review.distances.mean(axis=1)],
+        "hits": np.sum([marks.hits for marks in review.marks], axis=0),
+        "yes_or_no": any(question.is_yes_or_no for question in review.questions),
+    }

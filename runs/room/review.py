@@ -1,31 +1,31 @@
-"""What a room's questions show, in numbers and in plain words. Each question is one trial."""
+"""What a room's questions show, in percentage points and plain words. Each is one trial."""
 
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import bdtrc
 
-from elicit_weigh.agents.arrays import Floats
+from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.aggregation.scoring import distance, measures, score
-from elicit_weigh.model.phrases import counted
-from elicit_weigh.model.results.tables import NAMES, cells
-from elicit_weigh.model.results.verdicts import Contest, clear_sign
-from elicit_weigh.model.survey.assumptions import KeyVotes, assumptions_in_words, check_assumptions
-from elicit_weigh.model.survey.key import Key
-from elicit_weigh.runs.room.export import private_answers
+from elicit_weigh.model.phrases import bin_name, counted, decimals_apart, points, probability
+from elicit_weigh.model.results.summary import margin_of_mean
+from elicit_weigh.model.results.verdicts import clear_sign
+from elicit_weigh.model.survey.assumptions import KeyVotes, check_assumptions
+from elicit_weigh.runs.room import tally
+from elicit_weigh.runs.room.draws import is_reliable
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import DEFAULTS, UNIFORM, pool_votes, record_of, scored
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Marks, mark
 
 FEWEST = 5  # questions; four alike in a row happen by luck one time in eight
-TOO_FEW = "Too few questions to tell."
+MOST_MORE = 100  # questions that are worth asking for
+TOO_FEW, UNCLEAR = "Too early to tell.", "Not clearly: it could be luck."
 
 
 class Finding(NamedTuple):
-    question: str
     answer: str
     evidence: str
+    needs: str = ""  # how many more questions
 
 
 class Talk(NamedTuple):
@@ -33,125 +33,177 @@ class Talk(NamedTuple):
 
     right: Floats
     agreement: Floats  # the share on the most popular bin
-    distance: Floats  # of the uniform pool
+    distance: Floats  # of the class's average
 
 
 def conferring(state: State, question: Question) -> Talk | None:
-    """Among those who voted privately, so that latecomers do not pass for an effect."""
-    before = state.counted(question.private)
-    if not question.network or question.truth is None or not before:
+    """A latecomer heard nobody. Their vote counts on both sides, so it passes for no effect."""
+    if not question.network or not state.counted(question.final):
         return None
-    final, bins = question.final, Bins(state.n_bins)
-    rounds = [before, {who: final[who] for who in before}]
-    votes = np.array([list(votes.values()) for votes in rounds])
-    blank = record_of(state, [])
-    pools = np.stack([pool_votes(state, blank, own).pools[:, UNIFORM] for own in rounds], axis=1)
-    return Talk(
-        right=(votes == bins.index(question.truth)).mean(axis=1),
-        agreement=np.array([np.bincount(row).max() for row in votes]) / len(before),
-        distance=distance(pools, np.array([question.truth]), bins)[:, 0],
-    )
+    measures = []
+    for votes in map(state.counted, (question.second | question.private, question.final)):
+        pooled = tally.pool_votes(state, [], votes)
+        right = tally.record_on(state, question, votes).hits.sum() / len(votes)
+        agreement = np.bincount(pooled.votes).max() / len(votes)
+        measures.append((right, agreement, mark(state, question, pooled).average))
+    return Talk(*np.transpose(measures))
 
 
 class Review:
     """It needs one scored question."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.questions, bins = state, scored(state), Bins(state.n_bins)
-        record, each = record_of(state, []), []
-        for question in self.questions:
-            each.append(pool_votes(state, record, state.counted(question.final)).pools)
-            record = record.plus(*record_of(state, [question]))
-        pools, truths = np.concatenate(each, axis=-1), np.array([q.truth for q in self.questions])
-        by_scheme = measures(pools, truths, bins, score(pools, truths, bins))
-        scores = {name: values.ravel().astype(float) for name, values in by_scheme.items()}
-        trials = pd.MultiIndex.from_product([DEFAULTS.schemes, range(len(truths))])
-        # Each question is a trial, as each panel is in a simulation.
-        self.scores = pd.DataFrame(scores, trials).replace(np.inf, np.nan)
-        self.scores = self.scores.reset_index(names=["scheme", "panel"])
+        self.state, self.questions = state, tally.scored(state)
+        self.marks = [mark(state, q, tally.pool_question(state, q)) for q in self.questions]
+        self.distances = np.array([marks.distances for marks in self.marks]).T  # (scheme, question)
         self.talks = [talk for q in self.questions if (talk := conferring(state, q))]
-        key = Key(private_answers(state, self.questions), truths)
-        self.assumptions = check_assumptions(key, KeyVotes(key, bins))
-        self._wrong_votes = int(record.attempts.sum() - record.hits.sum())
+        self.wrong, self.near, self.near_if_even = _near_misses(state, self.questions)
 
-    def findings(self) -> list[Finding]:
-        return [
-            Finding("Did weighting help?", *self._weighting()),
-            Finding("Did conferring help?", *self._conferring()),
-            Finding("Did the model's assumptions hold?", *self._assumptions()),
-        ]
+    def findings(self) -> dict[str, Finding]:
+        return {
+            "Was the class wiser than its members?": self.wisdom(),
+            "Did the most popular bin beat the average?": self.popularity(),
+            "Did weighting help?": self.weighting(),
+            "Did conferring help?": self.conferring(),
+            "Did the model's assumptions hold?": self.assumptions(),
+        }
+
+    def wisdom(self) -> Finding:
+        """Each student is compared with the average on the questions that they answered."""
+        behind: dict[int, float] = defaultdict(float)
+        for marks in self.marks:
+            for number, own in marks.own.items():
+                behind[number] += own - marks.average
+        singly = float(np.mean([np.mean(list(marks.own.values())) for marks in self.marks]))
+        return Finding(
+            f"Its average {_beaten(list(behind.values()))}.",
+            f"Per question, the class's average was {points(self.distances[UNIFORM].mean())} "
+            f"away, and a single vote {points(singly)}.",
+        )
+
+    def popularity(self) -> Finding:
+        popular = np.array([marks.popular for marks in self.marks])
+        evidence = (
+            f"It was {points(popular.mean())} away. The average erred towards 50% on "
+            f"{sum(marks.inward for marks in self.marks)} of {counted(len(popular), 'question')}."
+        )
+        return _judged(self.distances[UNIFORM] - popular, evidence)
+
+    def weighting(self) -> Finding:
+        uniform, optimal = self.distances[[UNIFORM, OPTIMAL]]
+        evidence = f"Optimal weights were {points(optimal.mean())} away"
+        evidence += f", and uniform ones {points(uniform.mean())}."
+        if any(question.source == "informants" for question in self.questions):
+            evidence += _weight_of_the_reliable(self.state)
+        return _judged(uniform - optimal, evidence)
+
+    def conferring(self) -> Finding:
+        if not self.talks:
+            return Finding("Not tried.", "After a vote closes, choose Confer.")
+        right, agreement, gaps = np.array(self.talks).transpose(1, 2, 0)
+        unclear = UNCLEAR
+        if clear_sign(right[1] - right[0]) > 0:
+            unclear = "More were right, but the average was not clearly closer."
+        elif clear_sign(agreement[1] - agreement[0]) > 0:
+            unclear = "More agreed, but the average was not clearly closer."
+        mean = talk_in_words(Talk(*np.mean(self.talks, axis=0)))
+        evidence = f"On {counted(len(self.talks), 'question')} with conferring, {mean}"
+        return _judged(gaps[0] - gaps[1], evidence, unclear)
 
     @property
     def errors_are_near(self) -> bool:
         """Whether far more wrong votes fell next to the truth than even errors and luck explain."""
-        observed, predicted = (
-            self.assumptions.get(f"neighbouring_{k}", 0) for k in ("observed", "predicted")
-        )
-        luck = bdtrc(round(observed * self._wrong_votes) - 1, self._wrong_votes, predicted)
-        return bool(observed > 1.5 * predicted and luck < 0.025)
+        if self.near <= 1.5 * self.near_if_even:
+            return False
+        return bool(bdtrc(self.near - 1, self.wrong, self.near_if_even / self.wrong) < 0.025)
 
-    def _weighting(self) -> tuple[str, str]:
-        later = self.scores.query("panel > 0 and scheme in ('optimal', 'uniform')")
-        if later.empty:
-            return TOO_FEW, "Weights are learned from earlier questions, and the first has none."
-        contest, count = Contest(later), len(self.questions) - 1
-        if count < FEWEST:
-            answer = TOO_FEW
-        elif best := contest.best():
-            answer = "Yes, on these questions." if best == "optimal" else "No, it did harm."
-        elif any(contest.leads("optimal", "uniform")):
-            answer = "In one way yes, and in another no."
-        else:
-            answer = "Not clearly: this could be luck."
-        hits, errors = cells(contest.means, "hit_rate"), cells(contest.means, contest.error)
-        return answer, (
-            f"On the {counted(count, 'question')} after the first, optimal weights had "
-            f"{hits['optimal']} hits, against {hits['uniform']} with uniform weights, and a "
-            f"{NAMES[contest.error]} of {errors['optimal']}, against {errors['uniform']}."
-        )
-
-    def _conferring(self) -> tuple[str, str]:
-        if not self.talks:
-            return "Not tried.", "After a vote closes, choose Confer to let neighbours compare."
-        right, agreement, gap = (np.array(values) for values in zip(*self.talks, strict=True))
-        closer, agreed = -_sign(gap[:, 1] - gap[:, 0]), _sign(agreement[:, 1] - agreement[:, 0])
-        if len(self.talks) < FEWEST:
-            answer = TOO_FEW
-        elif closer:
-            answer = "Yes, the pool came closer." if closer > 0 else "No, the pool moved away."
-        elif _sign(right[:, 1] - right[:, 0]) > 0:
-            answer = "More people were right, but the pool did not clearly improve."
-        elif agreed > 0:
-            answer = "It raised agreement, but the pool did not clearly improve."
-        else:
-            answer = "Not clearly: this could be luck."
-        mean = Talk(right.mean(axis=0), agreement.mean(axis=0), gap.mean(axis=0))
-        return answer, f"Over {counted(len(self.talks), 'question')}: {talk_in_words(mean)}"
-
-    def _assumptions(self) -> tuple[str, str]:
-        evidence = (
-            "Bauer and Karge assume independent votes, and uniform errors: wrong votes that fall "
-            "evenly over the bins. In your first votes, "
-            + assumptions_in_words(self.assumptions)
-            .replace("key questions", "questions")
-            .replace("Plurality", "Plurality (the most popular bin)")
-        )
+    def assumptions(self) -> Finding:
+        evidence = "They are that people err independently, and evenly over the wrong bins."
+        if self.wrong:
+            evidence += (
+                f" Of {counted(self.wrong, 'wrong first vote')}, {self.near:,} fell next to the "
+                f"true bin. Even errors would put about {self.near_if_even:,.0f} there."
+            )
         if shared := sum(question.source == "shared" for question in self.questions):
-            return f"No: on {counted(shared, 'question')}, everyone saw the same balls.", evidence
+            return Finding(
+                f"No: all saw the same balls on {counted(shared, 'question')}.", evidence
+            )
         if len(self.questions) < FEWEST:
-            return TOO_FEW, evidence
+            return _too_few(len(self.questions), evidence)
         if self.errors_are_near:
-            return "It seems not: wrong votes crowded near the truth.", evidence
-        return "Compare the numbers: so few questions cannot confirm them.", evidence
+            return Finding("It seems not: wrong votes crowded near the truth.", evidence)
+        return Finding("These questions cannot confirm them.", evidence)
+
+
+def _judged(gains: Floats, evidence: str, unclear: str = UNCLEAR) -> Finding:
+    """Whether something came closer than its rival, given its gain on each question."""
+    if len(gains) < FEWEST:
+        return _too_few(len(gains), evidence)
+    if sign := clear_sign(gains):
+        return Finding("Yes, clearly." if sign > 0 else "No, it did clearly worse.", evidence)
+    more = np.arange(1, MOST_MORE + 1)
+    enough = more[margin_of_mean(gains.var(), len(gains) + more) < abs(gains.mean()) - TIE]
+    if not len(enough):
+        return Finding(unclear, evidence, f"At this rate, {MOST_MORE} more would not tell.")
+    needed = counted(int(enough[0]), "more question")
+    return Finding(unclear, evidence, f"At this rate, it needs about {needed}.")
+
+
+def _too_few(count: int, evidence: str) -> Finding:
+    return Finding(
+        TOO_FEW, evidence, f"It needs at least {counted(FEWEST - count, 'more question')}."
+    )
+
+
+def _near_misses(state: State, questions: list[Question]) -> tuple[int, int, float]:
+    """Wrong first votes; those next to the true bin; and how many even errors would put there."""
+    graded = [question for question in questions if not question.is_yes_or_no]
+    if not graded:
+        return 0, 0, 0
+    key = tally.key_of(state, graded, [question.private for question in graded])
+    votes = KeyVotes(key, Bins(state.n_bins))
+    check, wrong = check_assumptions(key, votes), (votes.record.attempts - votes.record.hits).sum()
+    if "neighbouring_observed" not in check:
+        return 0, 0, 0
+    near = wrong * check["neighbouring_observed"]
+    return round(wrong), round(near), wrong * check["neighbouring_predicted"]
+
+
+def _weight_of_the_reliable(state: State) -> str:
+    everyone = tally.standings(state)
+    weights = [own.weight for number, own in everyone.items() if is_reliable(state, number)]
+    if len(weights) < 3:  # a student could tell from their own weight whether they are meant
+        return ""
+    return (
+        f" The {len(weights)} of {len(everyone)} students with reliable informants now have "
+        f"{sum(weights) / len(everyone):.0%} of the weight."
+    )
+
+
+def _beaten(behind: Any) -> str:
+    """From how much farther away than the average each student was."""
+    beaten, tied = int(np.sum(np.array(behind) > TIE)), np.sum(np.abs(behind) <= TIE)
+    words = f"beat {beaten} of {counted(len(behind), 'student')}"
+    return f"{words}, and tied with {tied}" if tied else words
+
+
+def average_in_words(marks: Marks) -> str:
+    behind = [own - marks.average for own in marks.own.values()]
+    return f"The class's average was {points(marks.average)} away: it {_beaten(behind)}."
+
+
+def truth_in_words(truth: float, n_bins: int) -> str:
+    if truth in (0, 1):
+        word, side = ("yes", "above") if truth else ("no", "below")
+        return f"The truth is {word} ({truth:.0%}), so any vote {side} 50% is right."
+    index = Bins(n_bins).index(truth)
+    decimals = decimals_apart([100 * truth, 100 * (index + 1) / n_bins], 1)  # 49.96% is not 50.0%
+    figure = probability(truth) if decimals == 1 else f"{truth:.{decimals}%}"
+    return f"The truth is {figure}, in the bin {bin_name(index, n_bins)}."
 
 
 def talk_in_words(talk: Talk) -> str:
     return (
-        "votes for the true bin went from {:.0%} to {:.0%}, agreement (the share on the most "
-        "popular bin) from {:.0%} to {:.0%}, and the uniform pool's distance from {:.1f} to "
-        "{:.1f} points."
+        "right votes went from {:.0%} to {:.0%}, votes for the most popular bin from {:.0%} to "
+        "{:.0%}, and the average from {:.1f} to {:.1f} points away."
     ).format(*talk.right, *talk.agreement, *100 * talk.distance)
-
-
-def _sign(gaps: Floats) -> int:
-    return clear_sign(gaps) if len(gaps) >= FEWEST else 0

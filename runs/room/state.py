@@ -78,6 +78,14 @@ class Question:
     def is_open(self) -> bool:
         return self.stage in ("voting", "conferring")
 
+    @property
+    def shown_truth(self) -> float | None:
+        return self.truth if self.stage == "truth" else None
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.truth in (0, 1)
+
 
 @dataclass
 class State:

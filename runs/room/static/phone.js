@@ -90,6 +90,7 @@ function draw() {
   say("seat", `Your seat key, in case you change phones: ${view.key.replace(/..../, "$&\u00a0")}.${simulated}`);
   drawSample();
   drawBins();
+  drawDistance();
   drawStanding();
   const [mood, words] = status();
   $("status").className = mood;
@@ -119,8 +120,8 @@ function result() {
   let own = last === null ? "You did not vote." : `You voted ${view.bins[last]}.`;
   if (changed) own = `You first voted ${view.bins[view.private]}.\nYou then voted ${view.bins[last]}.`;
   if (!view.truth) return `The vote is closed.\n${own}\nWatch the projector.`;
-  const verdict = last === null ? "" : last === view.true_bin ? "✓ Right! " : "✗ Not this time. ";
-  return `${verdict}The truth is ${view.truth}, in the bin ${view.bins[view.true_bin]}.\n${own}`;
+  const verdict = { 0: "✗ Not this time. ", 0.5: "Half right. ", 1: "✓ Right! " }[view.right] ?? "";
+  return `${verdict}${view.truth}\n${own}`;
 }
 
 function drawSample() {
@@ -153,6 +154,12 @@ function drawBins() {
 
 function binButton(name, bin) {
   return Object.assign(document.createElement("button"), { textContent: name, onclick: () => vote(bin) });
+}
+
+function drawDistance() {
+  $("comparison").hidden = !view.distance;
+  say("distance", `You were ${view.distance} away`);
+  say("average", view.average);
 }
 
 function drawStanding() {

@@ -97,6 +97,7 @@ def test_a_whole_class(open_page, tmp_path):
         says(teacher, re.compile(r"uniform\s*50[.0]*–60[.0]*% ✗"))
         says(ann, "Your record: 1 of 1 right")
         says(cy, "Your record: 0 of 1 right")
+        says(cy, "You were 30.0 points away")
 
         press(teacher, "Next question")
         di = join(open_page, served)
@@ -122,7 +123,7 @@ def test_a_whole_class(open_page, tmp_path):
             "optimal": [log(9 * p / (1 - p)) for p in (7 / 9, 7 / 9, 4 / 9, 2 / 3)],
         }
         drawn = teacher.locator("svg:visible").first.locator("text").all_text_contents()
-        schemes, kls, _ = (row.split("\t") for row in teacher.locator("tr").all_inner_texts())
+        schemes, _, kls = (row.split("\t") for row in teacher.locator("tr").all_inner_texts())
         for scheme, weights in by_hand.items():
             lower = sum(w * v for w, v in zip(weights, (0.1, 0.2, 0.4, 0.5), strict=True)) / sum(
                 weights
@@ -145,7 +146,7 @@ def test_a_whole_class(open_page, tmp_path):
             press(teacher, label)
         says(teacher, "This question is open")
         press(teacher, "Finish")
-        says(teacher, "Too few questions to tell")
+        says(teacher, "at least 3 more questions")
         assert fits(teacher)
 
         press(teacher, "Files")

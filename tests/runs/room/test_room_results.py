@@ -1,23 +1,30 @@
+import io
+import re
 from math import log
 
 import numpy as np
+import pandas as pd
 import pytest
-from rooms import new_room, play
+from rooms import cast, new_room, play
 
 from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.runs.room.export import file_content, file_names
 from elicit_weigh.runs.room.likeness import panel_like
-from elicit_weigh.runs.room.review import TOO_FEW, Review
-from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, pool_question, standings
+from elicit_weigh.runs.room.review import TOO_FEW, UNCLEAR, Review, conferring, truth_in_words
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, mark, pool_question, standings
 
 
-def answers(votes, second=None, questions=7):
-    """The three answers after some questions whose truth is in bin 5."""
-    room = new_room(len(votes), truths=[0.55] * questions)
+def review(votes, second=None, questions=7, truth=0.55):
+    """After some questions that all went alike."""
+    room = new_room(len(votes), truths=[truth] * questions)
     for _ in range(questions):
         play(room, votes, second)
-    return [finding.answer for finding in Review(room).findings()]
+    return Review(room)
+
+
+def numbers(words):
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", words)]
 
 
 def test_weights_come_from_earlier_private_votes_only():
@@ -39,18 +46,59 @@ def test_one_vote_is_every_pool_and_no_vote_is_not_scored():
     play(room, [None, 2])
     play(room, [])
     assert pool_question(room, room.questions[0]).pools[..., 0].tolist() == [[0.2] * 4, [0.3] * 4]
-    assert len(Review(room).scores) == 4
+    assert len(Review(room).questions) == 1
 
 
-def test_a_few_questions_are_called_too_few_however_they_went():
-    assert answers([5, 5, 0], [5, 5, 5], questions=4) == [TOO_FEW] * 3
+def test_a_few_questions_are_called_too_few_and_the_rest_are_asked_for():
+    _, *judged = review([5, 5, 0], [5, 5, 5], questions=3).findings().values()
+    assert [(finding.answer, numbers(finding.needs)) for finding in judged] == [(TOO_FEW, [2])] * 4
+    assert review([5, 5, 0], questions=5).weighting().answer != TOO_FEW
+
+
+def test_the_questions_that_are_asked_for_do_settle_it():
+    def popularity(repeats):
+        room = new_room(3, truths=[0.55] * 5 * repeats)
+        for votes in [[5, 5, 2], [5, 5, 2], [5, 5, 2], [5, 5, 5], [4, 4, 7]] * repeats:
+            play(room, votes)
+        return Review(room).popularity()
+
+    # Gains of 10, 10, 10, 0 and −10 have a mean of 4 and a variance of 64: t reaches 2.11 at 19.
+    assert numbers(popularity(1).needs) == [19 - 5]
+    assert popularity(3).answer == UNCLEAR
+    assert popularity(4).answer.startswith("Yes")
+    assert numbers(review([4, 5, 6]).weighting().needs) == [100]
+
+
+def test_the_average_is_compared_with_each_student_on_their_own_questions():
+    room = new_room(4, truths=[0.55, 0.55])
+    play(room, [5, 2, 8, 9])  # the average is 10 points away, and they are 0, 30, 30 and 40
+    play(room, [7, 7, 7, None])  # all are 20 points away
+    wisdom = Review(room).wisdom()
+    assert (numbers(wisdom.answer), numbers(wisdom.evidence)) == ([3, 4], [15, 22.5])
+    assert numbers(review([3, 3]).wisdom().answer) == [0, 2, 2]  # both tie
+
+
+def test_scattered_errors_pull_the_average_in_and_the_popular_bin_beats_it():
+    finding = review([9, 9, 0, 6], truth=0.95).popularity()
+    assert (finding.answer[:3], numbers(finding.evidence)) == ("Yes", [0, 50, 7, 7])
+    finding = review([9, 9, 6], truth=0.75).popularity()
+    assert (finding.answer[:3], numbers(finding.evidence)) == ("No,", [20, 50, 0, 7])
+    assert review([2, 2, 5, 5]).marks[0].popular == pytest.approx(0.15)
 
 
 def test_weighting_is_said_to_help_only_where_it_did():
-    assert answers([5, 5, 0])[0].startswith("Yes")
-    assert answers([4, 5, 6])[0].startswith("Not clearly")
-    assert answers([5, 5, 5], [0, 9, 6])[0].startswith("Not clearly")
-    assert answers([5, 0, 0], [3, 6, 6])[0].startswith("No,")
+    assert review([5, 5, 0]).weighting().answer.startswith("Yes")
+    assert review([4, 5, 6]).weighting().answer == UNCLEAR
+    assert review([5, 5, 5], [0, 9, 6]).weighting().answer == UNCLEAR
+    assert review([5, 0, 0], [3, 6, 6]).weighting().answer.startswith("No,")
+
+
+def test_weights_find_the_reliable_informants():
+    room = new_room(simulated=24)
+    for _ in range(8):
+        play(room, source="informants")
+    best = sorted(standing.weight for standing in standings(room).values())[-8:]
+    assert numbers(Review(room).weighting().evidence)[2:] == [8, 24, round(100 * sum(best) / 24)]
 
 
 @pytest.mark.parametrize(
@@ -58,22 +106,80 @@ def test_weighting_is_said_to_help_only_where_it_did():
     [
         (None, "Not tried"),
         ([1, 2, 3], "Not clearly"),
-        ([2, 2, 2], "It raised agreement"),
+        ([2, 2, 2], "More agreed"),
         ([5, 4, 3], "Yes"),
         ([0, 0, 0], "No,"),
-        ([0, 1, 5], "More people were right"),
+        ([0, 1, 5], "More were right"),
     ],
 )
 def test_conferring_is_told_apart_from_mere_agreement(second, answer):
-    assert answers([1, 2, 3], second)[1].startswith(answer)
+    assert review([1, 2, 3], second).conferring().answer.startswith(answer)
+
+
+def test_a_vote_cast_only_while_conferring_gives_one_distance_and_no_effect():
+    room = new_room(3, truths=[0.75])
+    play(room, [1, 2, None], second=[None, None, 7])
+    shown = mark(room, room.question, pool_question(room, room.question)).average
+    assert [*conferring(room, room.question).distance, shown] == pytest.approx([1.1 / 3] * 3)
+
+
+def test_a_yes_or_no_goes_by_the_side_of_50_as_in_pool():
+    room = new_room(4, truths=[1] * 6 + [0])
+    for _ in range(6):
+        play(room, [7, 7, 9, 4])
+    assert [standing.hits for standing in standings(room).values()] == [6, 6, 6, 0]
+    assert [own.weight for own in standings(room).values()] == pytest.approx([4 / 3] * 3 + [0])
+    play(room, [4, 5, 9, 0], second=[4, 4, 4, 0])
+    assert conferring(room, room.question).right.tolist() == [0.5, 1]
+    assert all(marks.hits[UNIFORM] for marks in Review(room).marks)
+    assert panel_like(Review(room))["n_bins"] == 2
+    private, key = (Upload(name, file_content(room, name)) for name in ("answers.csv", "key.csv"))
+    theirs = pool_survey(private, key).experts.sort_values("expert")["competency"]
+    assert [own.competency for own in standings(room).values()] == pytest.approx(theirs.tolist())
+
+
+def test_another_kind_of_question_leaves_a_yes_right():
+    room = new_room(2, n_bins=5, truths=[1, 0.7])
+    play(room, [3, 2])
+    play(room, [4, 3])
+    assert [standing.hits for standing in standings(room).values()] == [1, 1.5]
+
+
+@pytest.mark.parametrize(
+    ("truth", "said"), [(0.4996, [49.96, 40, 50]), (0.5, [50, 50, 60]), (0.0002, [0.02, 0, 10])]
+)
+def test_a_truth_reads_as_inside_its_bin(truth, said):
+    assert numbers(truth_in_words(truth, 10)) == said
+
+
+def test_the_pools_and_weights_that_were_shown_can_be_downloaded():
+    room = new_room(2, truths=[0.62, 0.17, 0.5, 0.5])
+    play(room, [6, 3])
+    play(room, [1, 4])
+    for steps in (3, 2):  # as far as the pools, and then only as far as the votes
+        room.ask("own")
+        cast(room, [0, 0])
+        for _ in range(steps):
+            room.advance()
+    pools, weights = (
+        pd.read_csv(io.BytesIO(file_content(room, name))) for name in ("pools.csv", "weights.csv")
+    )
+    share = log(18) / (log(18) + log(4.5))  # the competencies are 2/3 and 1/3
+    assert weights["optimal"][:4].tolist() == pytest.approx([0.5, 0.5, share, 1 - share])
+    optimal, gap = pools.query("scheme == 'optimal'"), 0.3 * (1 - share)
+    assert optimal["lower"].tolist() == pytest.approx([0.45, 0.1 + gap, 0])
+    assert optimal["distance"].tolist() == pytest.approx([0.15, gap, np.nan], nan_ok=True)
+    assert optimal["truth"].tolist() == pytest.approx([0.62, 0.17, np.nan], nan_ok=True)
 
 
 def test_broken_assumptions_are_named():
-    assert "near the truth" in answers([4, 5, 6])[2]
-    assert "cannot confirm" in answers([0, 5, 9])[2]
+    near = review([4, 5, 6]).assumptions()
+    assert "near the truth" in near.answer
+    assert numbers(near.evidence) == [14, 14, round(14 * 2 / 9)]
+    assert "cannot confirm" in review([0, 5, 9]).assumptions().answer
     room = new_room(simulated=5)
     play(room, source="shared")
-    assert "the same balls" in Review(room).findings()[2].answer
+    assert "the same balls" in Review(room).assumptions().answer
 
 
 def test_even_errors_are_seldom_called_near():
@@ -119,7 +225,7 @@ def test_pool_reads_the_downloads_and_agrees_with_the_room(n_bins):
         room.join(phone, "=Sum(A1)")
     for source in ("unequal", "unequal", "games", "own"):
         play(room, [None] * 4 + [0, 1], second=[], source=source)
-    private, final, key = (Upload(name, file_content(room, name)) for name in file_names(room))
+    private, final, key, *_ = (Upload(name, file_content(room, name)) for name in file_names(room))
     survey = pool_survey(private, key, n_bins)
     hits = {room.students[number].name: record.hits for number, record in standings(room).items()}
     assert survey.experts.set_index("expert")["hits"].to_dict() == pytest.approx(hits)

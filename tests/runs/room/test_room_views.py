@@ -1,19 +1,19 @@
+import html
 import re
 
 import pytest
 from rooms import cast, new_room, play
 
-from elicit_weigh.runs.room.phones import phone_view
+from elicit_weigh.runs.room.phones import own_results, phone_view
 from elicit_weigh.runs.room.projector import Projector, lab_query
 from elicit_weigh.runs.room.state import Sample
-from elicit_weigh.runs.room.tally import standings
 from elicit_weigh.visualization.setting import from_link
 
 STAGES = ["voting", "closed", "conferring", "closed", "votes", "pools", "truth"]
 
 
 def phone(room, number=1):
-    return phone_view(room, room.students[number], standings(room).get(number))
+    return phone_view(room, room.students[number], own_results(room)[number])
 
 
 def projector(room):
@@ -111,12 +111,15 @@ def test_removing_every_voter_leaves_a_screen():
         assert ("Nobody voted" in projector(room)) == (number == 3)
 
 
-def test_no_mean_kl_hides_an_infinite_one():
-    room = new_room(1, truths=[0.62, 0.62])
-    play(room, [6])
-    play(room, [0])
-    room.set(finished=True)
-    assert "<td>50.0%</td><td>30.0 points</td><td>∞ on 50.0%</td>" in projector(room)
+def test_each_phone_has_its_own_distance_beside_the_averages():
+    room = new_room(5, truths=[0.55])
+    play(room, [5, 2, 8, 9])
+    own = [phone(room, number).get("distance") for number in room.students]
+    assert own == ["0.0 points", "30.0 points", "30.0 points", "40.0 points", None]
+    assert [phone(room, number)["right"] for number in (1, 2)] == [1, 0]
+    average = phone(room)["average"]
+    assert re.findall(r"\d[\d.]*", average) == ["10.0", "3", "4"]
+    assert average in html.unescape(projector(room))
 
 
 def test_the_lab_takes_a_class_too_large_for_its_complete_network():
