@@ -1,15 +1,14 @@
 """Where questions come from, and all that a room leaves to chance."""
 
-import math
-from math import comb, perm
+from collections import defaultdict
+from math import comb, gcd, perm
 
 import numpy as np
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.networks.seating import build_graph
-from elicit_weigh.model.reading.tables import match_key
 from elicit_weigh.model.streams import stream
-from elicit_weigh.runs.room.state import Event, Sample, State, Votes, voted
+from elicit_weigh.runs.room.state import Deck, Event, Question, Sample, State, Votes, voted
 
 INFORMANTS = {"informants": "Informants: a third are reliable", "alike": "Informants: all alike"}
 RELIABLE, ABOVE_CHANCE = 0.9, 0.05  # how often informants are right: a third, and the rest
@@ -61,11 +60,19 @@ GAMES = {
 }
 
 
-def unasked(state: State, source: str) -> list[tuple[str, float | None]]:
+def as_asked(state: State, source: str, deck: Deck) -> list[Question | None]:
+    """For each entry of a deck, the question that it became. A text may come several times."""
+    asked = defaultdict(list)
+    for question in state.questions:
+        asked[question.source, question.text].append(question)
+    return [asked[source, text].pop(0) if asked[source, text] else None for text, _ in deck]
+
+
+def unasked(state: State, source: str) -> Deck:
     """What is left of the `games` or the teacher's `own`, with each truth."""
-    asked = {match_key(question.text) for question in state.questions}
-    deck = state.own_questions if source == "own" else GAMES.items()
-    return [(text, truth) for text, truth in deck if match_key(text) not in asked]
+    deck: Deck = state.own_questions if source == "own" else list(GAMES.items())
+    entries = zip(deck, as_asked(state, source, deck), strict=True)
+    return [entry for entry, question in entries if question is None]
 
 
 def sources(state: State) -> dict[str, str]:
@@ -121,7 +128,7 @@ def seating(state: State, votes: Votes, network: str, rng: np.random.Generator) 
 
 def fill_urn(rng: np.random.Generator) -> float:
     """The share of red in 1,000 balls. It is never round, as the ends of bins and pools are."""
-    return int(rng.choice([red for red in range(1000) if math.gcd(red, 1000) == 1])) / 1000
+    return int(rng.choice([red for red in range(1000) if gcd(red, 1000) == 1])) / 1000
 
 
 def _clue(

@@ -9,10 +9,11 @@ import numpy as np
 
 from elicit_weigh.model.checks import check_choice, check_whole
 from elicit_weigh.model.networks.topologies import FIXED_SIZE, TOPOLOGIES
+from elicit_weigh.model.phrases import counted, listed
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.room import draws
 from elicit_weigh.runs.room.draws import sources
-from elicit_weigh.runs.room.state import Ballot, Event, Question, State, voted
+from elicit_weigh.runs.room.state import Ballot, Deck, Event, Question, State, voted
 
 MOST_STUDENTS, MOST_BINS, MOST_NICKNAME = 1000, 20, 24
 LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no words, and none looks like a digit
@@ -48,6 +49,7 @@ class Room(State):
             "date": datetime.date.today().isoformat(),
             "port": self.port,
             "own_questions": self.own_questions,
+            "started_with": self.started_with,
         }
         numbers = range(1, check_whole("--simulated", simulated, 0, MOST_STUDENTS // 2) + 1)
         self._record(("began", settings), *(_joined(number, simulated=True) for number in numbers))
@@ -100,6 +102,23 @@ class Room(State):
         return refusals
 
     # What the teacher does
+
+    def load(self, name: str, deck: Deck, **also: Any) -> str:
+        """Replace the own questions, and mend the truths of those asked. Says what changed."""
+        mended = {
+            question.number: truth
+            for (_, truth), question in zip(deck, draws.as_asked(self, "own", deck), strict=True)
+            if question and question.truth != truth
+        }
+        mends = [("mended", {"question": n, "truth": truth}) for n, truth in mended.items()]
+        self._record(("set", {"own_questions": deck, **also}), *mends)
+        if left := len(draws.unasked(self, "own")):
+            words = f"Loaded {name}: {counted(left, 'question')} to ask."
+        else:
+            words = f"Every question in {name} has been asked in this room already."
+        if mended:
+            words += f" It changed the truth of {listed([f'question {n}' for n in mended])}."
+        return words
 
     def ask(self, source: str) -> None:
         source = check_choice("the question", source, sources(self))

@@ -27,6 +27,7 @@ from elicit_weigh.runs.room.addresses import (
 from elicit_weigh.runs.room.live import HEADERS, Live
 from elicit_weigh.runs.room.phones import STATIC, Phones
 from elicit_weigh.runs.room.room import MOST_STUDENTS, Room
+from elicit_weigh.runs.room.state import Deck
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.teacher import Teacher
 from elicit_weigh.runs.server import Server, listen, web_address
@@ -52,6 +53,13 @@ def _prepare(room: Room, folder: Path, n_bins: int | None, simulated: int | None
     )
 
 
+def _offer(room: Room, name: str, deck: Deck) -> str:
+    """The same command resumes a room, so an unchanged file does not undo a later upload."""
+    if deck != [tuple(entry) for entry in room.started_with]:
+        return room.load(name, deck, started_with=deck)
+    return f"{name} is unchanged, so the room keeps the questions that were loaded last."
+
+
 def serve_room(
     folder: Path,
     host: str,
@@ -63,11 +71,13 @@ def serve_room(
     simulated: int | None,
 ) -> None:
     audience, public = who_can_reach(host), public_url and check_public(public_url)
-    own_questions = read_questions(load(questions)) if questions else None
+    deck = read_questions(load(questions)) if questions else []
     with open_room(folder) as room, _listen(host, port, room.port) as listener:
         opening = _prepare(room, folder, n_bins, simulated)
         port = listener.getsockname()[1]
-        room.set(port=port, own_questions=own_questions or room.own_questions)
+        room.set(port=port)
+        if questions:
+            opening += " " + _offer(room, questions.name, deck)
 
         def students_addresses() -> list[str]:  # asked afresh, since laptops change network
             bases = [public] if public else [web_address(h, port) for h in reachable_hosts(host)]

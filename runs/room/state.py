@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Event = tuple[str, dict[str, Any]]  # its kind and its facts
+Deck = list[tuple[str, float | None]]  # questions, each with its truth if it has one
 Votes = dict[int, int]  # a bin for each student's number
 
 
@@ -97,7 +98,8 @@ class State:
     port: int = 0
     locked: bool = False
     finished: bool = False
-    own_questions: list[tuple[str, float | None]] = field(default_factory=list)
+    own_questions: Deck = field(default_factory=list)
+    started_with: Deck = field(default_factory=list)  # what --questions last gave
     students: dict[int, Student] = field(default_factory=dict)
     phones: dict[str, int] = field(default_factory=dict)
     questions: list[Question] = field(default_factory=list)
@@ -133,6 +135,8 @@ class State:
                 vars(self).update(vars(State(**facts)))
             case "set":
                 vars(self).update(facts)
+                if facts.keys() == {"port", "own_questions"}:  # how format 1 recorded a start
+                    self.started_with = self.own_questions
             case "joined":
                 self.students[facts["number"]] = Student(**facts)
             case "moved":
@@ -152,6 +156,8 @@ class State:
             case "conferred":
                 self.questions[-1].network = facts["network"]
                 self.questions[-1].neighbours = dict(facts["neighbours"])
+            case "mended":
+                self.questions[facts["question"] - 1].truth = facts["truth"]
             case "staged":
                 self.questions[-1].stage = facts["stage"]
             case _:

@@ -86,9 +86,9 @@ class Teacher:
     async def upload(self, request: Request) -> Response:
         name = request.query_params.get("name", "the file")
         file = Upload(name, await read_body(request, MOST_BYTES))
-        self.room.set(own_questions=await run_in_threadpool(read_questions, file))
+        outcome = self.room.load(name, await run_in_threadpool(read_questions, file))
         self.live.announce()
-        return await self.view(request)
+        return JSONResponse(outcome)
 
     async def download(self, request: Request) -> Response:
         name = check_choice("the file", request.path_params["name"], file_names(self.room))

@@ -85,9 +85,10 @@ async function openLab() {
 async function loadQuestions(input) {
   const [file] = input.files;
   input.value = ""; // so that a mended file can be picked again
-  show(await (await ask(`questions?name=${encodeURIComponent(file.name)}`, file)).json());
+  const outcome = await (await ask(`questions?name=${encodeURIComponent(file.name)}`, file)).json();
+  show(await (await ask("view")).json());
   choose("ask", "own");
-  say("loaded", `Loaded ${file.name}. Its questions are in the menu beside the button that asks.`);
+  say("loaded", outcome);
 }
 
 addEventListener("click", ({ target, detail }) => {

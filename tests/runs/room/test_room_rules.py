@@ -209,3 +209,24 @@ def test_every_network_seats_just_those_who_voted(network, voters):
 def test_one_voter_cannot_confer():
     with pytest.raises(ValueError, match="two votes"):
         play(new_room(2, truths=[0.5]), [4], second=[])
+
+
+def test_repeated_questions_and_those_of_emoji_are_all_asked():
+    room, game = new_room(), next(iter(GAMES))
+    deck = [("Heads?", 1), ("🎲🎲?", 0.2), ("Heads?", 0), ("🌧?", None), (game, 0.5)]
+    room.ask("games")
+    room.load("mine.csv", deck)
+    while "own" in sources(room):
+        room.ask("own")
+    assert [(question.text, question.truth) for question in room.questions[1:]] == deck
+
+
+def test_loading_a_mended_file_mends_the_truth_and_says_so():
+    room = new_room(2)
+    room.load("mine.csv", [("Again?", 0.1), ("Again?", 0.26)])
+    play(room, [1, 1])
+    play(room, [6, 2])
+    said = room.load("mine.csv", [("Again?", 0.1), ("Again?", 0.62)])
+    assert [standing.hits for standing in standings(room).values()] == [2, 1]
+    assert ("Loaded" in said, "question 1" in said, "question 2" in said) == (False, False, True)
+    assert "1 question to ask" in room.load("mine.csv", [("Again?", 0.1), ("New?", None)])

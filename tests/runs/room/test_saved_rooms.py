@@ -118,3 +118,23 @@ def test_a_full_disk_is_named_and_leaves_nothing_behind(start, tmp_path):
     with open_room(tmp_path) as room:
         assert len(room.students) == 3
     assert [file.name for file in tmp_path.iterdir()] == ["room.sqlite"]
+
+
+@pytest.mark.parametrize("format_1", [False, True])
+def test_the_same_command_keeps_questions_that_were_loaded_since(start, tmp_path, format_1):
+    def restart(truth):
+        (tmp_path / "mine.csv").write_text(f"question,probability\nRain?,{truth}\n", "utf-8")
+        start("--out", "a", "--questions", "mine.csv")
+        with open_room(tmp_path / "a") as room:
+            return room.own_questions
+
+    if not format_1:
+        restart(0.26)
+    with open_room(tmp_path / "a") as room:
+        if format_1:
+            room.begin(10, 0)
+            room.set(port=0, own_questions=[("Rain?", 0.26)])
+        room.load("mended.csv", [("Rain?", 0.62)])
+    assert restart(0.26) == [["Rain?", 0.62]]
+    assert restart(0.7) == [["Rain?", 0.7]]
+    assert restart(0.26) == [["Rain?", 0.26]]
