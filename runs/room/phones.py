@@ -71,6 +71,7 @@ class Phones:
             raise HTTPException(403, "That is not this room's code. It is on the projector.")
         if asked.key.strip():
             self.room.take_seat(_phone(request), asked.key)
+            self.live.announce()  # a seat may have gone
         else:
             self.room.join(_phone(request), asked.nickname)
         return self._view(self._student(request))

@@ -79,7 +79,11 @@ class Room(State):
         owners = [s.number for s in self.students.values() if typed and s.key == typed]
         if not owners:
             raise ValueError("No seat has that key. It has eight letters.")
-        self._record(("moved", {"phone": phone, "student": owners[0]}))
+        events: list[Event] = [("moved", {"phone": phone, "student": owners[0]})]
+        left = self.phones.get(phone, owners[0])
+        if left != owners[0] and not self.students[left].last_tap:  # taken by mistake, and unused
+            events.append(("removed", {"student": left, "removed": True}))
+        self._record(*events)
 
     def vote(self, ballots: Iterable[Ballot]) -> dict[Ballot, str]:
         """Save several votes with one wait for the disk. Gives the reason for each refused one."""

@@ -77,7 +77,7 @@ function draw() {
   const waiting = {
     lobby: "You are in. The first question will appear here.",
     finished: "That was the last question. The results are on the projector.",
-    removed: "Your teacher has removed you from this room.",
+    removed: "This seat was removed from the room. Your teacher can put it back.",
   };
   say("title", view.question ? `Question ${view.question}` : "Elicit and Weigh");
   say("name", view.name);
@@ -171,16 +171,21 @@ function drawStanding() {
   say("weight", `Your weight: ${weight.toFixed(2)}`);
 }
 
-$("join").addEventListener("submit", async (event) => {
+async function join(event, report, facts) {
   event.preventDefault();
   try {
-    receive(await post("join", { code: $("code").value, nickname: $("nickname").value, key: $("key").value }));
-    say("refused", "");
+    receive(await post("join", facts));
+    say(report, "");
     $("offline").hidden = true;
+    $("moving").open = false;
+    $("key").value = $("old-key").value = "";
   } catch (error) {
-    say("refused", error instanceof Refusal ? error.message : "Not connected. Check your Wi-Fi and try again.");
+    say(report, error instanceof Refusal ? error.message : "That did not get through. Check your Wi-Fi and try again.");
   }
-});
+}
+
+$("join").onsubmit = (event) => join(event, "refused", { code: $("code").value, nickname: $("nickname").value, key: $("key").value });
+$("move").onsubmit = (event) => join(event, "not-moved", { code: view.code, key: $("old-key").value });
 addEventListener("offline", () => ($("offline").hidden = false));
 addEventListener("online", () => (view ? lookNow() : ($("offline").hidden = true)));
 // A sleeping phone's connection dies unnoticed, so ask afresh on waking.

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from browsing import CHROMIUM, chromium, download, press
 from playwright.sync_api import expect
-from rooms import serving_room
+from rooms import Client, new_room, play, serving_here, serving_room
 
 from elicit_weigh.model import pool_survey
 
@@ -159,7 +159,7 @@ def test_a_whole_class(open_page, tmp_path):
 
         press(teacher, "Students")
         press(teacher, f"Remove Student 2 ({MARKUP})")
-        says(bo, "removed you")
+        says(bo, "seat was removed")
         press(teacher, "Close")
         teacher.on("dialog", lambda dialog: dialog.accept())
         press(teacher, "New room")
@@ -213,3 +213,16 @@ def test_a_phone_in_a_lecture_hall(open_page, tmp_path):
         press(other, "Join")
         says(other, "You voted 50–60%")
         says(teacher, "26 of 26 voted")
+
+
+def test_a_student_who_joined_again_can_still_use_their_key(open_page):
+    room = new_room(1, truths=[0.62])
+    play(room, [6])
+    with serving_here(room) as served:
+        phone = join(open_page, served)
+        phone.get_by_text("another seat").click()
+        for key, outcome in (("AAAA", "No seat"), (room.students[1].key, "1 of 1 right")):
+            phone.get_by_label("That seat's key").fill(key)
+            press(phone, "Take that seat")
+            says(phone, outcome)
+    assert [student.number for student in room.present] == [1]

@@ -71,6 +71,15 @@ def test_a_locked_room_lets_in_only_those_with_a_seat():
     assert room.phones == {"phone 0": 1, "new phone": 1}
 
 
+def test_a_seat_that_is_left_for_another_goes_only_if_it_never_voted():
+    room = new_room(3)
+    room.ask("equal")
+    cast(room, [None, None, 4])
+    for phone in ("phone 0", "phone 1", "phone 2"):
+        room.take_seat(phone, room.students[1].key)
+    assert [student.number for student in room.present] == [1, 3]
+
+
 def test_nobody_can_take_a_simulated_students_seat():
     with pytest.raises(ValueError, match="No seat"):
         new_room(simulated=2).take_seat("phone", "-")
