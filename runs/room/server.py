@@ -47,9 +47,10 @@ def _prepare(room: Room, folder: Path, n_bins: int | None, simulated: int | None
                 f"the room in {folder} has {flag} {had}: keep that to resume it, or give --out "
                 "another folder"
             )
+    buttons = "Finish and then New room" if room.question else "New room"
     return (
         f"Resumed the room of {room.date} from {folder} (students: {len(room.present)}, "
-        f"questions: {len(room.questions)}). For a new class, choose Finish and then New room."
+        f"questions: {len(room.questions)}). For a new class, choose {buttons}."
     )
 
 

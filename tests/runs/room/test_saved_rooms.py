@@ -138,3 +138,12 @@ def test_the_same_command_keeps_questions_that_were_loaded_since(start, tmp_path
     assert restart(0.26) == [["Rain?", 0.62]]
     assert restart(0.7) == [["Rain?", 0.7]]
     assert restart(0.26) == [["Rain?", 0.26]]
+
+
+def test_a_resumed_room_names_only_buttons_that_it_has(start, tmp_path):
+    start("--out", "a")
+    for first in ("New room", "Finish"):
+        assert f"choose {first}" in start("--out", "a").stdout
+        with open_room(tmp_path / "a") as room:
+            assert f">{first}</button>" in Projector(room).view("")["parts"]["controls"]
+            room.ask("equal")
