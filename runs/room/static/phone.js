@@ -16,8 +16,10 @@ function receive(news) {
   const voteOpened = sameRoom && news.step !== view.step && isOpen(news);
   if (!sameRoom || voteOpened) refusal = "";
   if (!sameRoom) unsent = null;
+  const moved = ["question", "round", "truth", "name"].some((fact) => news?.[fact] !== view?.[fact]);
   view = news;
   draw();
+  if (moved) scrollTo(0, 0);
 }
 
 async function look(query, seconds) {

@@ -1,6 +1,11 @@
 import { $, Refusal, request, say, sleep } from "./shared.js";
 
+const NO_ANSWER = "The room did not answer. Try again.";
+const DOUBLE_PRESS = 700; // milliseconds
+
 let shown = { parts: {} };
+let lastPress = 0;
+let tabbing = false; // whether the focus is where the teacher put it with the Tab key
 
 /** The address bar is on the projector too, so the secret leaves it at once. */
 function takeSecret() {
@@ -35,7 +40,7 @@ async function follow() {
   for (;;) {
     try {
       show(await (await ask("view")).json());
-      $("offline").hidden = true;
+      if (!$("offline").hidden) reconnected();
     } catch (error) {
       $("offline").hidden = error instanceof Refusal;
       if (error instanceof Refusal) {
@@ -48,13 +53,18 @@ async function follow() {
   }
 }
 
+function reconnected() {
+  $("offline").hidden = true;
+  for (const id of ["notice", "loaded"]) if ($(id).textContent === NO_ANSWER) say(id, "");
+}
+
 /** Say so if it fails. */
 async function attempt(work, report = "notice") {
   say(report, "");
   try {
     await work();
   } catch (error) {
-    say(report, error instanceof Refusal ? error.message : "The room did not answer. Try again.");
+    say(report, error instanceof Refusal ? error.message : NO_ANSWER);
   }
 }
 
@@ -101,12 +111,17 @@ addEventListener("click", ({ target, detail }) => {
 
 // Presentation clickers send Page Down or the right arrow.
 addEventListener("keydown", (event) => {
+  if (event.key === "Tab") tabbing = true;
   const onward = [" ", "ArrowRight", "PageDown"].includes(event.key);
-  const elsewhere = event.key === " " && event.target.matches("button, select");
+  const elsewhere = event.key === " " && tabbing && event.target.matches("button, select");
   if (!onward || elsewhere || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  if (!event.repeat) document.querySelector("button.main")?.click();
+  event.target.blur(); // or the key would also press whatever was clicked last
+  if (event.repeat || Math.abs(Date.now() - lastPress) < DOUBLE_PRESS) return;
+  lastPress = Date.now();
+  document.querySelector("button.main")?.click();
 });
+addEventListener("pointerdown", () => (tabbing = false));
 
 $("own").addEventListener("change", ({ target }) => attempt(() => loadQuestions(target), "loaded"));
 addEventListener("hashchange", takeSecret);

@@ -184,12 +184,14 @@ def test_a_phone_in_a_lecture_hall(open_page, tmp_path):
         expect(phone.locator("#bins button").last).to_be_in_viewport(ratio=1)
     for page in (phone, teacher):
         says(page, "Not connected")
+    press(teacher, "Close the vote")
+    says(teacher, "did not answer")
     tap(phone, 5)
     says(phone, "not saved yet")
 
     with serving_room("--out", tmp_path, "--simulated", 25):
         says(phone, "Saved: 50–60%")
-        expect(teacher.locator("#offline")).to_be_hidden()
+        expect(teacher.locator("[role=alert]:visible")).to_have_count(0)
 
         phone.route("**/vote", lambda route: route.abort())  # news arrives, and votes do not leave
         tap(phone, 7)
@@ -226,3 +228,36 @@ def test_a_student_who_joined_again_can_still_use_their_key(open_page):
             press(phone, "Take that seat")
             says(phone, outcome)
     assert [student.number for student in room.present] == [1]
+
+
+def test_a_clicker_and_the_space_bar_take_one_step(open_page):
+    with serving_here(room := new_room(simulated=3)) as served:
+        teacher = open_page(f"{served.address}teacher#{served.secret}", (1280, 720))
+        actions = []
+        teacher.on("request", lambda r: r.url.endswith("/act") and actions.append(r.post_data_json))
+        teacher.clock.set_fixed_time(1000)
+        says(teacher, "3 joined")
+        teacher.keyboard.press("PageDown")
+        says(teacher, "3 of 3 voted")
+        teacher.keyboard.press("PageDown")  # by the page's clock, in the same instant
+        press(teacher, "Students")
+        press(teacher, "Close")
+        assert [action["name"] for action in actions] == ["ask"]
+
+        teacher.clock.set_fixed_time(1001)
+        teacher.keyboard.press("Space")
+        says(teacher, "The vote is closed")
+        expect(teacher.locator("dialog[open]")).to_have_count(0)
+    assert room.question.stage == "closed"
+
+
+def test_a_phone_scrolls_back_to_a_new_question(open_page):
+    with serving_here(new_room()) as served:
+        teacher, phone = Client(served, served.secret), open_page(served.address + served.code)
+        phone.set_viewport_size({"width": 320, "height": 300})
+        press(phone, "Join")
+        for source in ("informants", "games"):
+            phone.locator("#seat").scroll_into_view_if_needed()
+            expect(phone.locator("#title")).not_to_be_in_viewport()
+            teacher.act("ask", source)
+            expect(phone.locator("#title")).to_be_in_viewport()
