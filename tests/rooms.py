@@ -79,11 +79,11 @@ def serving_room(*options):
 
 
 @contextmanager
-def serving_here(room):
+def serving_here(room, other_addresses=()):
     """Serve a room from this process, where a test can imitate another system."""
     listener = listen("127.0.0.1", 0)
     address = web_address(*listener.getsockname())
-    server = _Server(Live(room, lambda: address), listener)
+    server = _Server(Live(room, lambda: [address, *other_addresses]), listener)
     thread = threading.Thread(target=server.run, args=([listener],))
     thread.start()
     try:

@@ -25,10 +25,14 @@ WINDOW = 10  # seconds
 class Live:
     """Only the event loop touches the room, so each request sees and leaves it whole."""
 
-    def __init__(self, room: Room, students_address: Callable[[], str]) -> None:
-        self.room, self.students_address = room, students_address
+    def __init__(self, room: Room, addresses: Callable[[], list[str]]) -> None:
+        self.room, self._addresses = room, addresses
         self._news = asyncio.Event()
         self._ballots: list[Ballot] = []
+
+    def addresses(self) -> list[str]:
+        """Where students can find the room. The teacher's choice is first, while it is there."""
+        return sorted(self._addresses(), key=lambda address: address != self.room.address)
 
     async def vote(self, ballot: Ballot) -> None:
         """Votes that arrive together share one write, so a slow disk makes no long queue."""

@@ -45,14 +45,16 @@ class Projector:
         self.state = state
         self._results_at = lru_cache(maxsize=1)(self._results)
 
-    def view(self, address: str) -> dict[str, Any]:
+    def view(self, addresses: list[str]) -> dict[str, Any]:
         """The page's parts as HTML, by the id of the element that each one fills."""
         state, question = self.state, self.state.question
+        address, *others = addresses
         facts = self._results_at(state.code, state.step) | {
             "room": state,
             "question": question,
-            "address": address.removeprefix("http://"),
-            "qr": _qr_code(address),
+            "address": address.removeprefix("http://") + state.code,
+            "others": others,
+            "qr": _qr_code(address + state.code),
             "joined": len(state.present),
             "voted": len(state.counted(question.latest)) if question else 0,
             "votes": len(state.counted(question.final)) if question else 0,

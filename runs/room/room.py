@@ -48,6 +48,7 @@ class Room(State):
             "n_bins": check_whole("--n-bins", n_bins, 2, MOST_BINS),
             "date": datetime.date.today().isoformat(),
             "port": self.port,
+            "address": self.address,
             "own_questions": self.own_questions,
             "started_with": self.started_with,
         }

@@ -15,6 +15,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.reading.questions import read_questions
 from elicit_weigh.model.reading.tables import load
 from elicit_weigh.runs.room.addresses import (
@@ -80,22 +81,24 @@ def serve_room(
         if questions:
             opening += " " + _offer(room, questions.name, deck)
 
-        def students_addresses() -> list[str]:  # asked afresh, since laptops change network
-            bases = [public] if public else [web_address(h, port) for h in reachable_hosts(host)]
-            return [base + room.code for base in bases]
+        def addresses() -> list[str]:  # asked afresh, since laptops change network
+            return [public] if public else [web_address(h, port) for h in reachable_hosts(host)]
 
-        first, *others = students_addresses()
+        live = Live(room, addresses)
+        first, *others = (address + room.code for address in live.addresses())
         here = web_address(LOOPBACK if host == EVERYWHERE else host, port)
         teachers = f"{here}teacher#{room.secret}"
         print(f"Students: {first}\nTeacher:  {teachers} (keep this link to yourself)")
         if others:
-            print(f"If phones cannot reach that address, try {' or '.join(others)}")
+            print(
+                f"If phones cannot reach it, choose another address on your page: {listed(others)}"
+            )
         print(f"{audience}\n{opening} Ctrl-C stops it.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(teachers,), daemon=True).start()
         _allow_many_connections()
         with contextlib.suppress(KeyboardInterrupt):
-            _Server(Live(room, lambda: students_addresses()[0]), listener).run([listener])
+            _Server(live, listener).run([listener])
     print(f"Stopped. The room is saved in {folder}.")
 
 

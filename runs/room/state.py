@@ -96,6 +96,7 @@ class State:
     n_bins: int = 0
     date: str = ""
     port: int = 0
+    address: str = ""  # the one that the teacher chose for students, of several
     locked: bool = False
     finished: bool = False
     own_questions: Deck = field(default_factory=list)

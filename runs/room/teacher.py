@@ -31,6 +31,7 @@ ACTIONS: dict[str, Callable[[Room, str], None]] = {
     "finish": lambda room, _: room.set(finished=True),
     "resume": lambda room, _: room.set(finished=False),
     "begin": lambda room, _: room.begin(room.n_bins, len(room.simulated)),
+    "address": lambda room, address: room.set(address=address),
     "lock": lambda room, _: room.set(locked=True),
     "unlock": lambda room, _: room.set(locked=False),
     "remove": lambda room, student: room.remove(as_number(student)),
@@ -73,7 +74,7 @@ class Teacher:
         return guarded
 
     async def view(self, request: Request) -> Response:
-        return JSONResponse(self._projector.view(self.live.students_address()))
+        return JSONResponse(self._projector.view(self.live.addresses()))
 
     async def act(self, request: Request) -> Response:
         action = Action.model_validate_json(await read_body(request))

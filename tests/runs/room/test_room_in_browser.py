@@ -7,6 +7,7 @@ from math import log
 
 import psutil
 import pytest
+import segno
 from browsing import CHROMIUM, chromium, download, press
 from playwright.sync_api import expect
 from rooms import Client, new_room, play, serving_here, serving_room
@@ -261,3 +262,19 @@ def test_a_phone_scrolls_back_to_a_new_question(open_page):
             expect(phone.locator("#title")).not_to_be_in_viewport()
             teacher.act("ask", source)
             expect(phone.locator("#title")).to_be_in_viewport()
+
+
+def test_the_teacher_picks_the_address_that_the_code_shows(open_page):
+    others = ["http://127.0.0.2:8766/"]
+    with serving_here(room := new_room(), others) as served:
+        teacher = open_page(f"{served.address}teacher#{served.secret}", (1024, 768))
+        teacher.on("dialog", lambda dialog: dialog.accept())
+        press(teacher, "127.0.0.2:8766")
+        says(teacher, f"127.0.0.2:8766/{served.code}")
+        assert fits(teacher)
+        press(teacher, "New room")
+        expect(teacher.locator(".address")).not_to_contain_text(served.code)
+        modules = segno.make_qr(others[0] + room.code).svg_inline()
+        assert teacher.locator(".qr .qrline").get_attribute("d") in modules
+        others.clear()  # the computer has left that network
+        says(teacher, served.address.removeprefix("http://") + room.code)

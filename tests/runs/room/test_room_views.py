@@ -17,7 +17,7 @@ def phone(room, number=1):
 
 
 def projector(room):
-    return "".join(Projector(room).view(f"http://127.0.0.1/{room.code}")["parts"].values())
+    return "".join(Projector(room).view(["http://127.0.0.1/"])["parts"].values())
 
 
 def stages_that_show(change, look, source="unequal"):

@@ -39,7 +39,7 @@ def test_a_room_of_format_1_opens_whole(tmp_path):
         assert room.question.stage == "voting"
         vote(room, room.students[5], 4, 1, 3, tap=99)
         room.set(finished=True)
-        assert "on 2 questions" in Projector(room).view("")["parts"]["screen"]
+        assert "on 2 questions" in Projector(room).view([""])["parts"]["screen"]
 
 
 def test_a_new_room_keeps_the_last_one(tmp_path):
@@ -145,5 +145,5 @@ def test_a_resumed_room_names_only_buttons_that_it_has(start, tmp_path):
     for first in ("New room", "Finish"):
         assert f"choose {first}" in start("--out", "a").stdout
         with open_room(tmp_path / "a") as room:
-            assert f">{first}</button>" in Projector(room).view("")["parts"]["controls"]
+            assert f">{first}</button>" in Projector(room).view([""])["parts"]["controls"]
             room.ask("equal")
