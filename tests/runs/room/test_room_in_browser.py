@@ -278,3 +278,16 @@ def test_the_teacher_picks_the_address_that_the_code_shows(open_page):
         assert teacher.locator(".qr .qrline").get_attribute("d") in modules
         others.clear()  # the computer has left that network
         says(teacher, served.address.removeprefix("http://") + room.code)
+
+
+def test_a_phone_that_is_too_old_says_so():
+    """Imitated: one lacks a method, and the other cannot read the script."""
+    with serving_here(new_room()) as served, chromium() as browser:
+        new, lacking, puzzled = (browser.new_page() for _ in range(3))
+        lacking.add_init_script("delete Element.prototype.replaceChildren")
+        script = {"body": "a ???= 1", "content_type": "text/javascript"}
+        puzzled.route("**/phone.js", lambda route: route.fulfill(**script))
+        for page, words in ((lacking, "too old"), (puzzled, "too old"), (new, "Room code")):
+            page.goto(served.address)
+            says(page, words)
+        expect(new.get_by_text("too old")).to_be_hidden()

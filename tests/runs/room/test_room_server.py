@@ -122,7 +122,7 @@ def test_the_lab_is_not_offered_as_a_dead_link_on_another_device(teacher, studen
 
 
 def test_the_students_page_is_small():
-    files = ["phone.html", "phone.js", "shared.js", "phone.css", "room.css"]
+    files = ["phone.html", "phone.js", "shared.js", "too-old.js", "phone.css", "room.css"]
     assert sum((STATIC / name).stat().st_size for name in files) < 25_000
 
 
