@@ -6,26 +6,34 @@ from typing import Any
 
 import jinja2
 import networkx as nx
-import numpy as np
 import segno
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.networks.topologies import TOPOLOGIES
-from elicit_weigh.model.phrases import decimals_apart, points
+from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import file_names
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.review import (
+    FEWEST,
+    MOST_MORE,
     Review,
     average_in_words,
     conferring,
-    talk_in_words,
     truth_in_words,
 )
 from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import DEFAULTS, Marks, Pooled, mark, pool_question, scored
+from elicit_weigh.runs.room.tally import (
+    DEFAULTS,
+    OPTIMAL,
+    UNIFORM,
+    Pooled,
+    mark,
+    pool_question,
+    scored,
+)
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import responsive_stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
@@ -37,6 +45,9 @@ TEMPLATES = jinja2.Environment(
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )
+TEMPLATES.globals |= {"counted": counted, "points": points, "decimals_apart": decimals_apart}
+TEMPLATES.globals |= {"schemes": DEFAULTS.schemes, "UNIFORM": UNIFORM, "OPTIMAL": OPTIMAL}
+TEMPLATES.globals |= {"FEWEST": FEWEST, "MOST_MORE": MOST_MORE}
 MOST_DRAWN = 150  # students; a larger network is a blur from the back of a hall
 
 
@@ -58,7 +69,6 @@ class Projector:
             "joined": len(state.present),
             "voted": len(state.counted(question.latest)) if question else 0,
             "votes": len(state.counted(question.final)) if question else 0,
-            "schemes": DEFAULTS.schemes,
             "sources": sources(state),
             "networks": {name: TOPOLOGIES[name].__doc__ for name in NETWORKS},
             "files": file_names(state),
@@ -71,7 +81,7 @@ class Projector:
         """These change only with the step, since votes are closed by the time that they show."""
         state, question = self.state, self.state.question
         if state.finished and scored(state):
-            return {"summary": _summary(Review(state))}
+            return {"review": Review(state)}
         if question and question.stage in ("votes", "pools", "truth"):
             return {"reveal": _reveal(state, question)}
         return {}
@@ -94,15 +104,15 @@ def _qr_code(address: str) -> str:
 def _reveal(state: State, question: Question) -> dict[str, Any]:
     truth, n_bins = question.shown_truth, state.n_bins
     words = "" if truth is None else truth_in_words(truth, n_bins)
-    reveal: dict[str, Any] = {"pictures": [], "scores": {}, "truth": words}
+    reveal: dict[str, Any] = {"pictures": [], "marks": None, "truth": words}
     if not state.counted(question.final):
         return reveal
 
     pooled, hits = pool_question(state, question), [False] * len(DEFAULTS.schemes)
     if truth is not None:
-        marks, talk = mark(state, question, pooled), conferring(state, question)
-        hits = marks.hits.tolist()
-        reveal |= _scores(marks) | {"talk": talk and talk_in_words(talk)}
+        marks = mark(state, question, pooled)
+        hits, talk = marks.hits.tolist(), question.network and conferring(state, question)
+        reveal |= {"marks": marks, "average": average_in_words(marks), "talk": talk}
     pools = dict(
         zip(DEFAULTS.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True)
     )
@@ -116,27 +126,8 @@ def _reveal(state: State, question: Question) -> dict[str, Any]:
     return reveal | {"learned_from": sum(q.number < question.number for q in scored(state))}
 
 
-def _scores(marks: Marks) -> dict[str, Any]:
-    decimals = decimals_apart(marks.kl, 3, 5)
-    scores = {
-        "Distance": [f"{100 * gap:.1f}" for gap in marks.distances],
-        "KL": ["∞" if kl == np.inf else f"{kl:.{decimals}f}" for kl in marks.kl],
-    }
-    return {"scores": scores, "average": average_in_words(marks), "popular": points(marks.popular)}
-
-
 def _graph(question: Question, pooled: Pooled) -> nx.Graph:
     graph = nx.empty_graph(pooled.voters.tolist())
     ties = ((who, other) for who in graph for other in question.neighbours.get(who, []))
     graph.add_edges_from([(who, other) for who, other in ties if other in graph])
     return graph
-
-
-def _summary(review: Review) -> dict[str, Any]:
-    return {
-        "count": len(review.questions),
-        "findings": review.findings(),
-        "distances": [points(gap) for gap in review.distances.mean(axis=1)],
-        "hits": np.sum([marks.hits for marks in review.marks], axis=0),
-        "yes_or_no": any(question.is_yes_or_no for question in review.questions),
-    }

@@ -11,7 +11,8 @@ from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.tables import Upload
 from elicit_weigh.runs.room.export import file_content, file_names
 from elicit_weigh.runs.room.likeness import panel_like
-from elicit_weigh.runs.room.review import TOO_FEW, UNCLEAR, Review, conferring, truth_in_words
+from elicit_weigh.runs.room.projector import Projector
+from elicit_weigh.runs.room.review import Review, conferring, judge, truth_in_words
 from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, mark, pool_question, standings
 
 
@@ -21,6 +22,13 @@ def review(votes, second=None, questions=7, truth=0.55):
     for _ in range(questions):
         play(room, votes, second)
     return Review(room)
+
+
+def answer_to(topic, found):
+    """What the summary answers under the heading that has this word."""
+    found.state.set(finished=True)
+    screen = Projector(found.state).view([""])["parts"]["screen"]
+    return re.search(rf"{topic}[^<]*</h3><h2>\s*([^<]*)", screen)[1]
 
 
 def numbers(words):
@@ -50,55 +58,57 @@ def test_one_vote_is_every_pool_and_no_vote_is_not_scored():
 
 
 def test_a_few_questions_are_called_too_few_and_the_rest_are_asked_for():
-    _, *judged = review([5, 5, 0], [5, 5, 5], questions=3).findings().values()
-    assert [(finding.answer, numbers(finding.needs)) for finding in judged] == [(TOO_FEW, [2])] * 4
-    assert review([5, 5, 0], questions=5).weighting().answer != TOO_FEW
+    early = review([5, 5, 0], [5, 5, 5], questions=3)
+    assert {early.popularity, early.weighting, early.conferring} == {(None, 2)}
+    assert review([5, 5, 0], questions=5).weighting.sign is not None
 
 
 def test_the_questions_that_are_asked_for_do_settle_it():
-    def popularity(repeats):
-        room = new_room(3, truths=[0.55] * 5 * repeats)
-        for votes in [[5, 5, 2], [5, 5, 2], [5, 5, 2], [5, 5, 5], [4, 4, 7]] * repeats:
-            play(room, votes)
-        return Review(room).popularity()
-
-    # Gains of 10, 10, 10, 0 and −10 have a mean of 4 and a variance of 64: t reaches 2.11 at 19.
-    assert numbers(popularity(1).needs) == [19 - 5]
-    assert popularity(3).answer == UNCLEAR
-    assert popularity(4).answer.startswith("Yes")
-    assert numbers(review([4, 5, 6]).weighting().needs) == [100]
+    gains = np.array([10, 10, 10, 0, -10])
+    # Their mean is 4 and their variance 64, so t passes 2.10 on the 19th.
+    assert judge(gains) == (0, 19 - 5)
+    assert [judge(np.tile(gains, repeats)).sign for repeats in (3, 4)] == [0, 1]
+    assert judge(0 * gains) == (0, None)
 
 
 def test_the_average_is_compared_with_each_student_on_their_own_questions():
     room = new_room(4, truths=[0.55, 0.55])
     play(room, [5, 2, 8, 9])  # the average is 10 points away, and they are 0, 30, 30 and 40
     play(room, [7, 7, 7, None])  # all are 20 points away
-    wisdom = Review(room).wisdom()
-    assert (numbers(wisdom.answer), numbers(wisdom.evidence)) == ([3, 4], [15, 22.5])
-    assert numbers(review([3, 3]).wisdom().answer) == [0, 2, 2]  # both tie
+    found = Review(room)
+    assert numbers(found.beaten) == [3, 4]
+    assert [found.distances[UNIFORM], found.single] == pytest.approx([0.15, 0.225])
+    assert numbers(review([3, 3]).beaten) == [0, 2, 2]  # both tie
 
 
-def test_scattered_errors_pull_the_average_in_and_the_popular_bin_beats_it():
-    finding = review([9, 9, 0, 6], truth=0.95).popularity()
-    assert (finding.answer[:3], numbers(finding.evidence)) == ("Yes", [0, 50, 7, 7])
-    finding = review([9, 9, 6], truth=0.75).popularity()
-    assert (finding.answer[:3], numbers(finding.evidence)) == ("No,", [20, 50, 0, 7])
-    assert review([2, 2, 5, 5]).marks[0].popular == pytest.approx(0.15)
+@pytest.mark.parametrize(
+    ("votes", "truth", "distance", "sign", "inward"),
+    [
+        ([9, 9, 0, 6], 0.95, 0, 1, True),
+        ([9, 9, 6], 0.75, 0.2, -1, False),
+        ([2, 2, 5, 5], 0.55, 0.15, 0, True),
+    ],
+)
+def test_the_most_popular_bin_against_the_average(votes, truth, distance, sign, inward):
+    found = review(votes, truth=truth)
+    assert found.popular == pytest.approx(distance)
+    assert (found.popularity.sign, found.marks[0].inward) == (sign, inward)
 
 
 def test_weighting_is_said_to_help_only_where_it_did():
-    assert review([5, 5, 0]).weighting().answer.startswith("Yes")
-    assert review([4, 5, 6]).weighting().answer == UNCLEAR
-    assert review([5, 5, 5], [0, 9, 6]).weighting().answer == UNCLEAR
-    assert review([5, 0, 0], [3, 6, 6]).weighting().answer.startswith("No,")
+    assert review([5, 5, 0]).weighting.sign == 1
+    assert review([4, 5, 6]).weighting.sign == 0
+    assert review([5, 5, 5], [0, 9, 6]).weighting.sign == 0
+    assert review([5, 0, 0], [3, 6, 6]).weighting.sign == -1
 
 
-def test_weights_find_the_reliable_informants():
-    room = new_room(simulated=24)
-    for _ in range(8):
+def test_weights_find_the_reliable_informants_and_point_nobody_out():
+    rooms = new_room(simulated=24), new_room(simulated=6)
+    for room in rooms * 8:
         play(room, source="informants")
-    best = sorted(standing.weight for standing in standings(room).values())[-8:]
-    assert numbers(Review(room).weighting().evidence)[2:] == [8, 24, round(100 * sum(best) / 24)]
+    best = sorted(standing.weight for standing in standings(rooms[0]).values())[-8:]
+    shares = [Review(room).reliable_weight for room in rooms]
+    assert shares == [pytest.approx(sum(best) / 24), None]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +123,7 @@ def test_weights_find_the_reliable_informants():
     ],
 )
 def test_conferring_is_told_apart_from_mere_agreement(second, answer):
-    assert review([1, 2, 3], second).conferring().answer.startswith(answer)
+    assert answer_to("conferring", review([1, 2, 3], second)).startswith(answer)
 
 
 def test_a_vote_cast_only_while_conferring_gives_one_distance_and_no_effect():
@@ -173,13 +183,13 @@ def test_the_pools_and_weights_that_were_shown_can_be_downloaded():
 
 
 def test_broken_assumptions_are_named():
-    near = review([4, 5, 6]).assumptions()
-    assert "near the truth" in near.answer
-    assert numbers(near.evidence) == [14, 14, round(14 * 2 / 9)]
-    assert "cannot confirm" in review([0, 5, 9]).assumptions().answer
+    near = review([4, 5, 6])
+    assert (near.wrong, near.near, near.near_if_even) == pytest.approx((14, 14, 14 * 2 / 9))
+    assert "near the truth" in answer_to("assumptions", near)
+    assert "cannot confirm" in answer_to("assumptions", review([0, 5, 9]))
     room = new_room(simulated=5)
     play(room, source="shared")
-    assert "the same balls" in Review(room).assumptions().answer
+    assert "the same balls" in answer_to("assumptions", Review(room))
 
 
 def test_even_errors_are_seldom_called_near():

@@ -122,6 +122,15 @@ def test_each_phone_has_its_own_distance_beside_the_averages():
     assert average in html.unescape(projector(room))
 
 
+def test_the_summary_gives_points_and_counts():
+    room = new_room(2, truths=[0.62, 0.62])
+    play(room, [6, 6])
+    play(room, [0, 0])
+    assert projector(room).count("<td>∞</td>") == 4
+    room.set(finished=True)
+    assert "<th>uniform</th><td>30.0 points</td><td>1 of 2</td>" in projector(room)
+
+
 def test_the_lab_takes_a_class_too_large_for_its_complete_network():
     room = new_room(simulated=330)
     play(room, second=[], source="equal")
