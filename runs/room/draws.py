@@ -11,7 +11,7 @@ from elicit_weigh.model.streams import stream
 from elicit_weigh.runs.room.state import Deck, Event, Question, Sample, State, Votes, voted
 
 INFORMANTS = {"informants": "Informants: a third are reliable", "alike": "Informants: all alike"}
-RELIABLE, ABOVE_CHANCE = 0.9, 0.05  # how often informants are right: a third, and the rest
+RELIABLE, ABOVE_CHANCE = 0.95, 0.05  # how often informants are right: a third, and the rest
 # With ten bins, neither size can give a share that lies between two bins.
 SMALL_SAMPLE, LARGE_SAMPLE = 9, 99
 URNS = {

@@ -6,19 +6,22 @@ import re
 import resource
 import tempfile
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from browsing import chromium
 from measure import duration, row, target
 from rooms import Client, new_room, play, serving_room
 
+from elicit_weigh.agents.arrays import TIE
 from elicit_weigh.runs.room.review import Review
 from elicit_weigh.runs.room.store import open_room
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM
 
 PHONES, EARLIER_QUESTIONS = 500, 10
+REHEARSALS = range(5000, 5400)  # their seeds
 # Notes when the projector first shows each count.
 WATCH = """() => {
   window.shownAt = {};
@@ -93,16 +96,55 @@ def slowest_step(served, *names):
     return max(times)
 
 
+def rehearse(sources, network=None):
+    """The review of each of many classes of 25 simulated students."""
+    for seed in REHEARSALS:
+        room = new_room(simulated=25, rng=seed)
+        for source in sources:
+            play(room, second=[] if network else None, source=source, network=network)
+        yield Review(room)
+
+
 def rehearsals():
-    """How often eight urns let 25 simulated students conclude that weighting helped."""
-    for source in ("unequal", "equal"):
-        answers = Counter()
-        for seed in range(100):
-            room = new_room(simulated=25, rng=seed)
-            for _ in range(8):
-                play(room, source=source)
-            answers[Review(room).findings()[0].answer] += 1
-        row(f"Room, 100 rehearsals with {source} samples", dict(answers), "", "")
+    """What the manual's four scripts tell a teacher to expect."""
+    scripts = {
+        "4 equal urns": (["equal"] * 4, None),
+        "4 shared urns": (["shared"] * 4, None),
+        "8 alike informants": (["alike"] * 8, None),
+        "8 informants": (["informants"] * 8, None),
+        "8 unequal urns": (["unequal"] * 8, None),
+        "5 equal urns, with a leader": (["equal"] * 5, "leader"),
+    }
+    helped = {}
+    for name, script in scripts.items():
+        means = pd.DataFrame(map(figures, rehearse(*script))).mean().dropna()
+        helped[name] = means["weighting helped"]
+        row(f"Room, {len(REHEARSALS)} rehearsals of {name}", means.round(3).to_dict(), "", "")
+    unlike, alike = helped["8 informants"], helped["8 alike informants"]
+    target("Room: weighting clearly helps with informants", f"{unlike:.1%}", "75%", unlike >= 0.75)
+    target("The same, if they are alike", f"{alike:.1%}", "5%", alike <= 0.05)
+
+
+def figures(review):
+    own = np.mean([list(marks.own.values()) for marks in review.marks], axis=0)
+    beaten = own > review.distances[UNIFORM] + TIE
+    found = {
+        "one vote": review.single,
+        "average": review.distances[UNIFORM],
+        "optimal": review.distances[OPTIMAL],
+        "popular": review.popular,
+        "students beaten": beaten.sum(),
+        "most beaten": beaten.mean() > 0.5,
+        "erred inward": np.mean([marks.inward for marks in review.marks]),
+        "popular won": review.popularity.sign == 1,
+        "weighting helped": review.weighting.sign == 1,
+        "weight of the reliable": review.reliable_weight or np.nan,
+    }
+    if review.talks:
+        found["agreed before"], found["agreed after"] = review.talk.agreement
+        found["average before"] = review.talk.distance[0]
+        found["talk helped"] = review.conferring.sign == 1
+    return found
 
 
 def room_targets():

@@ -132,7 +132,9 @@ def test_a_question_can_be_asked_before_anyone_joins(source):
     assert len(set(room.question.samples.values())) == (source == "shared")
 
 
-@pytest.mark.parametrize(("source", "rates"), [("informants", [0.9, 0.15]), ("alike", [0.4, 0.4])])
+@pytest.mark.parametrize(
+    ("source", "rates"), [("informants", [0.95, 0.15]), ("alike", [0.42, 0.42])]
+)
 def test_informants_are_as_good_as_the_manual_says(source, rates):
     room = new_room(simulated=90)
     for _ in range(40):
