@@ -117,7 +117,8 @@ def _reveal(state: State, question: Question) -> dict[str, Any]:
         zip(DEFAULTS.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True)
     )
     shown = {} if question.stage == "votes" else pools
-    true_bin = None if truth is None else Bins(n_bins).index(truth)
+    # A yes or no has several right bins, so the pictures single out none.
+    true_bin = None if truth is None or question.is_yes_or_no else Bins(n_bins).index(truth)
     scene = Scene(n_bins, pooled.votes, pooled.competencies, truth, true_bin, shown)
     networked = bool(question.network) and len(pooled.votes) <= MOST_DRAWN
     reveal["pictures"] = [responsive_stage(scene, beside_network=networked)]

@@ -122,6 +122,13 @@ def test_each_phone_has_its_own_distance_beside_the_averages():
     assert average in html.unescape(projector(room))
 
 
+@pytest.mark.parametrize(("truth", "marked"), [(1, False), (0.95, True)])
+def test_no_picture_calls_a_right_yes_wrong(truth, marked):
+    room = new_room(3, truths=[truth])
+    play(room, [7, 7, 7], second=[])
+    assert ("wrong" in projector(room)) == marked
+
+
 def test_the_summary_gives_points_and_counts():
     room = new_room(2, truths=[0.62, 0.62])
     play(room, [6, 6])
