@@ -12,7 +12,7 @@ from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.tally import standings
 
-STORED = ROOT / "tests" / "stored" / "room-format-1"
+STORED = ROOT / "tests" / "stored"
 
 
 @pytest.fixture
@@ -25,10 +25,10 @@ def start(command, monkeypatch):
 
 
 def test_a_room_of_format_1_opens_whole(tmp_path):
-    shutil.copy(STORED / "room.sqlite", tmp_path)
+    shutil.copy(STORED / "room-format-1" / "room.sqlite", tmp_path)
     with open_room(tmp_path) as room:
         assert {name: file_content(room, name) for name in file_names(room)[:3]} == {
-            file.name: file.read_bytes() for file in STORED.glob("*.csv")
+            file.name: file.read_bytes() for file in STORED.glob("room-format-1/*.csv")
         }
         assert room.locked
         assert room.phones == {"phone a": 5, "phone b": 6, "phone c": 7, "second phone a": 5}
@@ -40,6 +40,17 @@ def test_a_room_of_format_1_opens_whole(tmp_path):
         vote(room, room.students[5], 4, 1, 3, tap=99)
         room.set(finished=True)
         assert "on 2 questions" in Projector(room).view([""])["parts"]["screen"]
+
+
+def test_a_room_of_format_2_opens_whole(tmp_path):
+    shutil.copy(STORED / "room-format-2" / "room.sqlite", tmp_path)
+    with open_room(tmp_path) as room:
+        for file in STORED.glob("room-format-2/*.csv"):
+            assert file_content(room, file.name) == file.read_bytes()
+        assert room.questions[0].tips == room.questions[0].private
+        assert [question.truth for question in room.questions[1:]] == [0.62, 1]
+        assert room.started_with == [["Again?", 0.26], ["Again?", 1]]
+        assert room.address == "http://127.0.0.2:8766/"
 
 
 def test_a_new_room_keeps_the_last_one(tmp_path):
