@@ -129,6 +129,12 @@ def test_no_picture_calls_a_right_yes_wrong(truth, marked):
     assert ("wrong" in projector(room)) == marked
 
 
+def test_the_picture_keeps_a_truth_inside_its_bin_too():
+    room = new_room(1, truths=[0.4996])
+    play(room, [1])
+    assert set(re.findall(r"truth (?:is )?([\d.]+)%", projector(room))) == {"49.96"}
+
+
 def test_the_summary_gives_points_and_counts():
     room = new_room(2, truths=[0.62, 0.62])
     play(room, [6, 6])
