@@ -38,22 +38,9 @@ class Key:
     def __init__(
         self, sheet: Sheet, question: list[int], truth: int, scale: str, fallback: str = "auto"
     ) -> None:
-        """The `fallback` scale counts only if the key's own numbers could mean two things."""
         self.sheet, self.problems = sheet, Problems(sheet)
-        cells = sheet.body[truth]
-        outcomes = cells.str.lower().map(OUTCOMES).to_numpy(float)
-        typed = read_cells(cells.to_frame()).only(np.isnan(outcomes)[:, None])
-        evident = evident_scale(typed, [sheet.headings[truth]])
-        scale = next((s for s in (scale, evident, fallback) if s != "auto"), "auto")
-        if scale == "auto":
-            raise Unclear([scale_doubt(sheet, [truth], typed, "key_scale")])
-        words = scale_in_words(typed, scale) if scale != evident else []
-        self.notes = [f"The key follows the scale that you chose. {note}" for note in words]
-
-        lower, upper = probabilities(typed, [truth], scale, self.problems)[..., 0]
-        ranges = self.problems.add([truth], lower < upper, "must be one number, not a range")
+        truths, self.notes = read_truths(sheet, truth, self.problems, scale, fallback)
         self.names = joined(sheet.body, question)
-        truths = np.where(np.isnan(outcomes), np.where(ranges, np.nan, lower), outcomes)
         self.truths = _by_name(self.names, truths, question[0], self.problems)
 
     def look_up(self, answers: Answers, reading: Reading) -> Floats:
@@ -73,6 +60,25 @@ class Key:
             answers.notes.append(f"Key rows that match no question: {listed(rows, 10)}.")
         answers.notes += self.sheet.notes + self.notes
         return truths
+
+
+def read_truths(
+    sheet: Sheet, truth: int, problems: Problems, scale: str = "auto", fallback: str = "auto"
+) -> tuple[Floats, list[str]]:
+    """Each row's truth or NaN, and notes. The `fallback` scale counts only if none is evident."""
+    cells = sheet.body[truth]
+    outcomes = cells.str.lower().map(OUTCOMES).to_numpy(float)
+    typed = read_cells(cells.to_frame()).only(np.isnan(outcomes)[:, None])
+    evident = evident_scale(typed, [sheet.headings[truth]])
+    scale = next((s for s in (scale, evident, fallback) if s != "auto"), "auto")
+    if scale == "auto":
+        raise Unclear([scale_doubt(sheet, [truth], typed, "key_scale")])
+    words = scale_in_words(typed, scale) if scale != evident else []
+    notes = [f"The key follows the scale that you chose. {note}" for note in words]
+
+    lower, upper = probabilities(typed, [truth], scale, problems)[..., 0]
+    ranges = problems.add([truth], lower < upper, "must be one number, not a range")
+    return np.where(np.isnan(outcomes), np.where(ranges, np.nan, lower), outcomes), notes
 
 
 def read_key(source: Source | None, reading: Reading) -> Key | None:

@@ -4,12 +4,14 @@ import numpy as np
 
 from elicit_weigh.model.reading.cures import Unclear
 from elicit_weigh.model.reading.header import below_header
-from elicit_weigh.model.reading.lookups import Key, with_headings
+from elicit_weigh.model.reading.lookups import read_truths, with_headings
+from elicit_weigh.model.reading.problems import Problems
 from elicit_weigh.model.reading.rows import drop_summaries
 from elicit_weigh.model.reading.sheet import Sheet, open_grid
-from elicit_weigh.model.reading.tables import SEPARATORS, Upload, heading_key
+from elicit_weigh.model.reading.tables import SEPARATORS, Upload
 
 MOST_BYTES, MOST_QUESTIONS, MOST_CHARACTERS = 1_000_000, 500, 300
+RULES = " -–—_=*~.#+|─━═"  # a row of these is an ornament; one of emoji is a question
 HEADER = "needs a header with the columns question and probability, and no second probability"
 
 
@@ -23,19 +25,17 @@ def read_questions(file: Upload) -> list[tuple[str, float | None]]:
 
     # Of a question's number and its text, the text is the longer.
     column = max(questions, key=lambda column: sheet.body[column].str.len().sum())
+    texts, problems = sheet.body[column], Problems(sheet)
     try:
-        key = Key(sheet, [column], truths[0], "auto")
+        values, _ = read_truths(sheet, truths[0], problems)
     except Unclear as error:  # the room has none of the options that would settle it
         raise ValueError(f"{error.doubts[0].cause} Write each with a % sign.") from None
-    problems, lengths = key.problems, key.names.str.len()
+    lengths = texts.str.len()
     problems.overlong_rows()
     problems.add([column], lengths == 0, "needs a question")
     problems.add([column], lengths > MOST_CHARACTERS, f"shorten it to {MOST_CHARACTERS} characters")
     if problems.found:
         raise ValueError(problems.doubt().cause)
-
-    texts = key.names[~key.truths.index.duplicated()]
-    values = key.truths.groupby(level=0, sort=False).first()
     return [(text, None if np.isnan(p) else p) for text, p in zip(texts, values, strict=True)]
 
 
@@ -46,7 +46,7 @@ def _sheet(file: Upload) -> Sheet:
     is_header = with_headings({"question"})
     limits = 10 * MOST_QUESTIONS, 100 * MOST_QUESTIONS
     grid = open_grid(file, limits, is_header, separators=SEPARATORS.strip(" "))[0]
-    grid = grid[grid.map(heading_key).any(axis=1)]  # without rules and other ornaments
+    grid = grid[(grid.map(lambda cell: cell.strip(RULES)) != "").any(axis=1)]
     row = next((row for row in grid.index[:50] if is_header(list(grid.loc[row]))), None)
     if row is None:
         raise ValueError(f"{file.name} {HEADER}")

@@ -28,7 +28,7 @@ def workbook(*rows):
         'question,truth\n"Zoë rolls 7, or not?",.167\nRain tomorrow?,\nA head?,.5\nTotal,.667\n',
         "Week 3\n\nQuestion;Answer\r\nZoë rolls 7, or not?;16,7 %\r\nRain tomorrow?\r\nA head?;50%",
         "Question ID\tTruth\tQuestion text\n1\t16.7\tZoë rolls 7, or not?\n2\t?\tRain tomorrow?\n"
-        "3\t50\tA head?\n4\t50\ta head?\n-----\n",
+        "3\t50\tA head?\n-----\n",
     ],
 )
 def test_a_file_as_people_save_it(text):
@@ -42,6 +42,11 @@ def test_a_workbook():
 def test_a_truth_may_be_a_ratio():
     text = "question,probability\nA six?,1/6\nA flood?,1 in 1000\nA head?,0.5\n"
     assert [truth for _, truth in read(text)] == pytest.approx([1 / 6, 0.001, 0.5])
+
+
+def test_every_row_is_a_question_even_a_repeat_or_one_of_emoji():
+    rows = [("Heads?", 0.5), ("🎲🎲", 0.2), ("Heads?", 0.5), ("🌧", None), ("heads?", 0.7)]
+    assert workbook(("question", "probability"), *rows) == rows
 
 
 def test_all_questions_may_be_open():
@@ -61,7 +66,6 @@ def test_all_questions_may_be_open():
         ("question,probability\nRain?,120%\n", "row 2.*above 100%"),
         ("question,probability\nRain?,20-30%\n", "not a range"),
         ("question,probability\nRain?,60\nSnow?,0.6\n", "with a % sign"),
-        ("question,probability\nRain?,0.3\nrain?,0.4\n", "twice"),
         ("question,probability\nRain?,0.3\n,0.4\n", "row 3.*needs a question"),
         (f"question,probability\n{'x' * 301},0.3\n", "shorten"),
         ("question,probability\nRain, or snow?,0.3\nSun?,0.4\nFog?,0.1\n", "row 2|line 2"),
