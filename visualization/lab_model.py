@@ -68,7 +68,12 @@ class LabModel(ElicitationModel):
         pools = {name: self._pool(name, own) for name, own in self.aggregator.weights.items()}
         votes, competencies = self.panel.votes[0, seats], self.panel.competencies[seats]
         return Scene(
-            *(len(self.bins), votes, competencies, self.truth, self.true_bin, pools),
+            len(self.bins),
+            votes,
+            competencies,
+            self.truth,
+            self.true_bin,
+            pools,
             zealots=frozenset(np.flatnonzero(np.isin(seats, self.panel.zealots)).tolist()),
             decoys=tuple(k for k in self.panel.evidence[0].tolist() if k != self.true_bin),
             leaders_bin=int(votes[0]) if self.parameters.network == "leader" else None,

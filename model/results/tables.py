@@ -1,4 +1,4 @@
-"""The one table of scores, in words. The terminal, the page and the room all show it."""
+"""The one table of scores, in words. The terminal and the page both show it."""
 
 from collections.abc import Container
 from typing import Any
