@@ -30,7 +30,8 @@ def test_paper(command):
     assert done.stdout.count("\n") <= 30
     examples = pd.read_csv(out / "worked_examples.csv")
     assert examples.query("slides == 0.087")["ours"].tolist() == [0.08228, 0.08718]
-    assert {path.stem for path in out.glob("*.png")} == {"schemes", "spread", "rules", "pull"}
+    figures = {path.stem for path in out.glob("*.png")}
+    assert figures == {"schemes", "spread", "rules", "pull", "widths"}
     pull = pd.read_csv(out / "pull.csv").query("n_experts == 5000 and scheme == 'uniform'")
     assert pull["midpoint"].item() == pytest.approx(pull["predicted"].item(), abs=0.005)
 

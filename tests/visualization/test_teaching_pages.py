@@ -26,7 +26,7 @@ def missing(phrases, page):
 def test_each_weeks_plan_has_its_lessons_and_takes_90_minutes():
     for week, section in zip(course_weeks(), TEACHING.split("## Week")[1:], strict=True):
         lessons = [f"esson {entry.name}, {entry.lesson.title}" for entry in week.entries]
-        assert missing([week.title, *lessons], section) == []
+        assert missing([week.title, *lessons], f"Week{section}") == []
         spans = re.findall(r"\| (\d+)–(\d+) \|", section)
         assert sum(int(end) - int(start) for start, end in spans) == 90
     assert f"its {sum(len(week.entries) for week in course_weeks())} lessons" in TEACHING
