@@ -8,10 +8,11 @@ Entry = TypeVar("Entry")
 # Subclasses of `Expert`, by name. The table is here so that reading it does not load Mesa.
 EXPERT_KINDS: dict[str, type] = {}
 
-ASSUMPTIONS = (  # of the guarantees
+ASSUMPTIONS = (
     "independence",  # given the truth, each expert is right by their own competency alone
     "uniform_errors",  # every wrong bin is equally likely
     "conformity",  # of an influence rule: at conformity 0, nobody changes their vote
+    "locality",  # of an influence rule: each goes only by themselves and their neighbours
 )
 
 

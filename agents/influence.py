@@ -24,7 +24,7 @@ Influence = Callable[["Panel", Floats], Floats | Ints]
 INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
 
 
-@keeps("conformity")
+@keeps("conformity", "locality")
 def copy(panel: Panel, draws: Floats) -> Ints:
     """With chance κ, take the vote of a random neighbour."""
     places, experts, draws = _swayed(panel, draws)
@@ -34,20 +34,20 @@ def copy(panel: Panel, draws: Floats) -> Ints:
     return votes.reshape(panel.votes.shape)
 
 
-@keeps("conformity")
+@keeps("conformity", "locality")
 def majority(panel: Panel, draws: Floats) -> Ints:
     """With chance κ, take the most common vote of oneself and one's neighbours."""
     return _local_plurality(panel, draws, np.ones_like(panel.competencies))
 
 
-@keeps("conformity")
+@keeps("conformity", "locality")
 def trust(panel: Panel, draws: Floats) -> Ints:
     """As majority, but each voice counts by the log-odds of its reputation."""
     voices = np.minimum(log_odds(panel.reputations, panel.n_bins), INFALLIBLE)
     return _local_plurality(panel, draws, voices) if voices.any() else majority(panel, draws)
 
 
-@keeps("conformity")
+@keeps("conformity", "locality")
 def average(panel: Panel, draws: Floats) -> Floats:
     """Move the share κ of the way to the neighbours' mean belief (DeGroot)."""
     beliefs = panel.beliefs.astype(float, copy=False)
@@ -56,7 +56,7 @@ def average(panel: Panel, draws: Floats) -> Floats:
     return moved
 
 
-@keeps("conformity")
+@keeps("conformity", "locality")
 def in_turn(panel: Panel, draws: Floats) -> Ints:
     """As majority, but experts speak one by one, and hear only those who have spoken."""
     # A draw's later digits are independent of its first, so they serve as fresh draws.

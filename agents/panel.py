@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import TIE, Bools, Floats, Ints, slices
 from elicit_weigh.agents.competency import check_competency
-from elicit_weigh.agents.influence import revised
+from elicit_weigh.agents.entries import kept_by
+from elicit_weigh.agents.influence import INFLUENCES, revised
 from elicit_weigh.agents.observation import apparent_bins, luck_factors, private_votes
 from elicit_weigh.agents.votes import nearest_votes, position_of
 
@@ -78,9 +80,21 @@ class Panel:
             return private_votes(self, rng)
         if self.network is None:
             return self.beliefs
-        if self.open_mindedness < 1:
-            self._in_earshot = self.network.within(self.earshot, self.beliefs[0])
-        return revised(self, rng)
+        if self.open_mindedness == 1:
+            return revised(self, rng)
+        self._in_earshot = self.network.within(self.earshot, self.beliefs)
+        return revised(self._end_to_end(), rng).reshape(self.votes.shape)
+
+    def _end_to_end(self) -> Panel:
+        """The questions in hand as one, since each has its own ties. Every expert is repeated."""
+        whole, questions = copy(self), len(self.votes)
+        whole.votes, whole.beliefs = self.votes.reshape(1, -1), self.beliefs.reshape(1, -1)
+        whole.competencies = np.tile(self.competencies, questions)
+        if self.reputed_as is not None:
+            whole.reputed_as = np.tile(self.reputed_as, questions)
+        if self.conviction:
+            whole._was_right = self._was_right.reshape(1, -1)
+        return whole
 
     @property
     def readiness(self) -> Floats:
@@ -144,8 +158,9 @@ class Panel:
 
     def blocks(self, questions: int, size: int | None = None) -> Iterator[slice]:
         """Cut the questions into blocks to hold at once."""
-        own_ties = self.network is not None and self.open_mindedness < 1
-        if own_ties or any(self.overriding.values()):  # experts too take one question at a time
+        # A rule that looks at the whole panel would mix up questions that stand end to end.
+        mixes = self.open_mindedness < 1 and "locality" not in kept_by(INFLUENCES[self.influence])
+        if mixes or any(self.overriding.values()):  # experts too take one question at a time
             return slices(questions, 1)
         ties = 0 if self.network is None else len(self.network.speakers)
         work = len(self.competencies) + ties // 4 + 8  # of one round, counted in votes

@@ -24,11 +24,13 @@ class Ties:
         return self.speakers[self.first_tie[expert] : self.first_tie[expert + 1]]
 
     def within(self, earshot: float, beliefs: Floats | Ints) -> "Ties":
-        """The ties between those whose beliefs are that close."""
-        close = self.attention.copy()
-        close.data *= np.abs(beliefs[self.listeners] - beliefs[self.speakers]) <= earshot
-        close.eliminate_zeros()
-        return Ties(close)
+        """The ties between those whose beliefs are that close. Questions stand end to end."""
+        gaps = np.abs(beliefs.take(self.listeners, axis=1) - beliefs.take(self.speakers, axis=1))
+        question, tie = np.nonzero(gaps <= earshot)
+        start, size = question * beliefs.shape[1], beliefs.size
+        first_tie = (start + self.listeners[tie]).searchsorted(np.arange(size + 1))
+        close = self.attention.data[tie], start + self.speakers[tie], first_tie
+        return Ties(sparse.csr_array(close, shape=(size, size)))
 
     @cached_property
     def shares(self) -> "sparse.csr_array[np.float64]":

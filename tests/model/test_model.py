@@ -71,6 +71,7 @@ OPTIONS = [
     {"rule": "median", "knowledge": "learned", "schemes": "fitted", "n_experts": 200},
     {"misleading": 0.3, "zealots": 0.2, "errors": "near", "rule": "plurality"},
     {"network": "ring", "influence": "trust", "knowledge": "reputation", "open_mindedness": 0.3},
+    {"network": "ring", "influence": "average", "conviction": 0.5, "open_mindedness": 0.3},
     {"network": "ring", "rule": "extremised", "zealots": 0.2, "schemes": "fitted"},
     {"network": "ring", "experts": {Stubborn: 3, Contrarian: 2}},
     {"network": "ring", "coverage": 0.6, "knowledge": "agreement", "seed_questions": 7},

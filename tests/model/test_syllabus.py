@@ -119,6 +119,15 @@ def test_bounded_averaging_against_a_plain_loop():
         assert model.agents.get("belief") == pytest.approx(expected)
 
 
+def test_a_rule_that_looks_at_the_whole_panel_never_mixes_questions(monkeypatch):
+    def herd(panel, draws):
+        return (panel.beliefs + panel.beliefs.mean(axis=1, keepdims=True)) / 2
+
+    monkeypatch.setitem(INFLUENCES, "herd", herd)
+    talk = {"rng": 1, "network": "ring", "influence": "herd", "open_mindedness": 0.3}
+    same(simulate(9, **talk), simulate(9, block_size=1, **talk))
+
+
 def test_a_subclass_hears_only_those_in_earshot():
     gaps = []
 
