@@ -18,7 +18,11 @@ from elicit_weigh.agents.entries import keeps
 from elicit_weigh.agents.votes import check_positions
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from elicit_weigh.agents.panel import Panel
+
+    Heard = csr_array[np.float64]
 
 Influence = Callable[["Panel", Floats], Floats | Ints]
 INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums cannot compare
@@ -59,34 +63,25 @@ def average(panel: Panel, draws: Floats) -> Floats:
 @keeps("conformity", "locality")
 def in_turn(panel: Panel, draws: Floats) -> Ints:
     """As majority, but experts speak one by one, and hear only those who have spoken."""
-    # A draw's later digits are independent of its first, so they serve as fresh draws.
-    turns, lots = draws * 2**16 % 1, (draws * 2**36 % 1).ravel()
-    ties, swayed = panel.ties, draws < panel.readiness
-    spoke_before = turns[:, ties.speakers] < turns[:, ties.listeners]
-    question, heard = np.nonzero(spoke_before & swayed[:, ties.listeners])
+    turns = (draws * 2**16 % 1).ravel()  # a draw's later digits serve as a fresh draw
+    draws = np.where(panel.is_zealot, 1, draws)  # later speakers must hear them unswayed
+    places, ties, lots = _hearing(panel, draws, np.ones_like(panel.competencies))
+    later = turns[ties.indices] - turns[places].repeat(np.diff(ties.indptr))
+    # Others' votes are taken as they change, and one's own from a second copy that does not.
+    votes, before = np.tile(panel.votes.ravel(), 2), panel.votes.take(places)
+    speakers = ties.indices + draws.size * (later == 0)
+    heard = type(ties)((ties.data * (later <= 0), speakers, ties.indptr), (len(places), len(votes)))
+    heard.eliminate_zeros()
 
-    # From here on, the questions stand end to end, as if they were one large panel's.
-    start, own = question * draws.shape[1], np.tile(ties.own_voices, len(draws))
-    listeners, attention = start + ties.listeners[heard], ties.attention.data[heard]
-    outvotable = np.flatnonzero(np.bincount(listeners, attention, draws.size) > own)
-    order = outvotable[turns.take(outvotable).argsort()]
-    firsts, ends = listeners.searchsorted([order, order + 1]).tolist()
-    speakers, voices = (start + ties.speakers[heard]).tolist(), attention.tolist()
-    votes = panel.votes.ravel().tolist()
-
-    # Each vote waits on those before it, so this is a plain loop.
-    for expert, voice, first, end in zip(
-        order.tolist(), own[order].tolist(), firsts, ends, strict=True
-    ):
-        totals = {votes[expert]: voice}
-        for tie in range(first, end):
-            vote = votes[speakers[tie]]
-            totals[vote] = totals.get(vote, 0) + voices[tie]
-        heaviest = max(totals.values()) * (1 - TIE)
-        if totals[votes[expert]] < heaviest:
-            tied = [vote for vote, total in totals.items() if total >= heaviest]
-            votes[expert] = tied[int(lots[expert] * len(tied))]
-    return np.array(votes, np.int16).reshape(draws.shape)
+    # All decide at once, and those who heard a vote that changed decide again, until none does.
+    # That ends just where speaking one by one would, and is far quicker.
+    unsettled = np.arange(len(places))
+    while len(unsettled):
+        earlier = votes.copy()
+        own = before[unsettled], lots[unsettled]
+        votes[places[unsettled]] = _heaviest(heard[unsettled], votes, *own, panel.n_bins)
+        unsettled = np.flatnonzero(heard @ (votes != earlier))
+    return votes[: draws.size].reshape(draws.shape)
 
 
 INFLUENCES: dict[str, Influence] = {
@@ -117,28 +112,35 @@ def _swayed(panel: Panel, draws: Floats) -> tuple[Ints, Ints, Floats]:
 
 
 def _local_plurality(panel: Panel, draws: Floats, voices: Floats) -> Ints:
-    """The heaviest bin around each swayed expert. A tie keeps their own, or is drawn fairly."""
-    places, experts, draws = _swayed(panel, draws)
+    places, heard, lots = _hearing(panel, draws, voices)
     votes = panel.votes.flatten()
+    votes[places] = _heaviest(heard, votes, votes[places], lots, panel.n_bins)
+    return votes.reshape(draws.shape)
 
-    # A sparse tally, a row per swayed expert, costs time by the tie however many bins there are.
-    heard = panel.ties.with_self[experts]
-    speakers = np.repeat(places - experts, np.diff(heard.indptr)) + heard.indices
-    tally = type(heard)(
-        (heard.data * voices[heard.indices], votes[speakers], heard.indptr),
-        shape=(len(places), panel.n_bins),
-    )
+
+def _hearing(panel: Panel, draws: Floats, voices: Floats) -> tuple[Ints, Heard, Floats]:
+    """The places of the swayed; a row for each, of how loudly they hear each place; and lots."""
+    places, experts, lots = _swayed(panel, draws)
+    rows = panel.ties.with_self[experts]
+    speakers = np.repeat(places - experts, np.diff(rows.indptr)) + rows.indices
+    loudness = rows.data * voices[rows.indices]
+    return places, type(rows)((loudness, speakers, rows.indptr), (len(places), draws.size)), lots
+
+
+def _heaviest(heard: Heard, votes: Ints, own: Ints, lots: Floats, n_bins: int) -> Ints:
+    """The bin that each row hears most. A tie keeps their own, or is drawn fairly."""
+    # A sparse tally costs time by the tie, however many bins there are.
+    tally = type(heard)((heard.data, votes[heard.indices], heard.indptr), (len(own), n_bins))
     tally.sum_duplicates()
 
-    rows = np.repeat(np.arange(len(places)), np.diff(tally.indptr))
+    rows = np.repeat(np.arange(len(own)), np.diff(tally.indptr))
     heaviest = np.maximum.reduceat(tally.data, tally.indptr[:-1])
     tied = np.flatnonzero(tally.data >= heaviest[rows] * (1 - TIE))
     rows, bins = rows[tied], tally.indices[tied]
 
-    counts = np.bincount(rows, minlength=len(places))
+    counts = np.bincount(rows, minlength=len(own))
     first_tied = np.cumsum(counts) - counts
-    chosen = bins[first_tied + (draws * counts).astype(np.intp)]
-    own = bins == votes[places[rows]]
-    chosen[rows[own]] = bins[own]
-    votes[places] = chosen
-    return votes.reshape(panel.votes.shape)
+    chosen: Ints = bins[first_tied + (lots * counts).astype(np.intp)]
+    kept = bins == own[rows]
+    chosen[rows[kept]] = bins[kept]
+    return chosen

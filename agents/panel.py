@@ -90,6 +90,7 @@ class Panel:
         whole, questions = copy(self), len(self.votes)
         whole.votes, whole.beliefs = self.votes.reshape(1, -1), self.beliefs.reshape(1, -1)
         whole.competencies = np.tile(self.competencies, questions)
+        whole.is_zealot = np.tile(self.is_zealot, questions)
         if self.reputed_as is not None:
             whole.reputed_as = np.tile(self.reputed_as, questions)
         if self.conviction:

@@ -99,3 +99,14 @@ def test_speaking_in_turn_against_every_order():
     assert rows.query("round == 1")["share_correct"].mean() == pytest.approx(
         sum(expected), abs=0.008
     )
+
+
+@pytest.mark.parametrize("open_mindedness", [1, 0.9])
+def test_later_speakers_hear_a_zealot_unswayed(open_mindedness):
+    # Only the zealot is ever wrong. Everyone hears the next in a circle, and more than themselves.
+    circle = nx.DiGraph([(k, (k + 1) % 3, {"weight": 2}) for k in range(3)])
+    zealot = {"zealots": 1 / 3, "zealot_belief": 0.9, "truth": 0.1, "mean_competency": 1}
+    setting = IN_TURN | zealot | {"network": circle, "open_mindedness": open_mindedness}
+    after = simulate(4000, 1, **setting).query("round == 1")
+    # Their listener follows if speaking later, in 1/2 of the orders, and the third in 1/6.
+    assert after["share_correct"].mean() == pytest.approx((2 - 1 / 2 - 1 / 6) / 3, abs=0.015)
