@@ -12,12 +12,13 @@ from elicit_weigh.visualization.pictures.svg import Scene
 
 def step_in_words(
     model: LabModel,
+    scene: Scene,
     told: Collection[str] = ("truth", "agree", "camps"),
     voter: str = "expert",
     bin_names: Sequence[str] = (),
 ) -> str:
     """`told` names what to speak of: the truth, kl, how far neighbours agree, and camps."""
-    row, scene, facts = model.row, model.scene(), []
+    row, facts = model.row, []
     if "truth" in told:
         facts += [_who_is_right(model, voter), _kl(model) if "kl" in told else _hits(model)]
         if model.parameters.coverage:

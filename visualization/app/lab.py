@@ -96,8 +96,9 @@ def lab(model: LabModel) -> str:
         bottom = _card(responsive(now), "trace") + _card(responsive(so_far), "trace")
         bottom += _card(scoreboard(scores), "scores")
         notes = [tag("p", escape(words), class_="caution") for words in cautions(model.parameters)]
+        sentence = step_in_words(model, scene)
         return (
-            tag("p", escape(step_in_words(model)), class_="sentence", data_step=model.steps_taken)
+            tag("p", escape(sentence), class_="sentence", data_step=model.steps_taken)
             + tag("div", top, class_="top", style=f"--pools: {len(schemes)}")
             + tag("div", bottom, class_="bottom")
             + tag("p", f"{meanings(scores)} {ONE_PANEL}", class_="help")

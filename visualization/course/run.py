@@ -58,13 +58,13 @@ class Run:
         return pictures + tag("p", escape(caption), class_="aside") if pictures else ""
 
     def _frame(self) -> str:
-        model = self.model
+        model, scene = self.model, self._scene()
         talk_ends = model.finished and model.parameters.rounds > 2  # Play pauses there
         told = self.shown + ["truth"] * self.minds_truth
-        sentence = step_in_words(model, told, self.lesson.voter, self.lesson.bin_names)
+        sentence = step_in_words(model, scene, told, self.lesson.voter, self.lesson.bin_names)
         parts = [
             tag("p", escape(sentence), class_="told", data_pause=int(talk_ends)),
-            self._pictures(self._scene(), PICTURES),
+            self._pictures(scene, PICTURES),
             *(tag("p", escape(words), class_="aside") for words in cautions(model.parameters)),
         ]
         return "".join(parts)
