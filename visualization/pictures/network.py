@@ -17,13 +17,13 @@ from elicit_weigh.visualization.style import INK
 WIDTH = 300
 MOST_FOR_SPRINGS = 300  # their cost grows with the square
 MOST_EDGES = 3000
-_LAYOUTS: WeakKeyDictionary[nx.Graph, tuple[Floats, str, int]] = WeakKeyDictionary()
+_LAYOUTS: WeakKeyDictionary[nx.Graph, tuple[Floats, str, int, list[int]]] = WeakKeyDictionary()
 
 
 def network_picture(scene: Scene, graph: nx.Graph) -> str:
     if graph not in _LAYOUTS:
-        _LAYOUTS[graph] = _layout(graph)
-    places, edges, n_ties = _LAYOUTS[graph]
+        _LAYOUTS[graph] = *_layout(graph), _hubs(graph)
+    places, edges, n_ties, hubs = _LAYOUTS[graph]
     colours = bin_colours(scene.n_bins)
     radii = min(58 / len(graph) ** 0.5, 11) * (0.5 + scene.competencies)
     nodes = []
@@ -33,7 +33,6 @@ def network_picture(scene: Scene, graph: nx.Graph) -> str:
             nodes.append(f'<rect {square} fill="{colours[vote]}" stroke="{INK}"/>')
         else:
             nodes.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{r:.1f}" fill="{colours[vote]}"/>')
-    hubs = _hubs(graph)
     for ringed, colour, gap in ((hubs, INK, 4), (list(scene.zealots), ZEALOT, 1)):
         for (x, y), r in zip(places[ringed].tolist(), radii[ringed].tolist(), strict=True):
             ring = f'cx="{x:.1f}" cy="{y:.1f}" r="{r * 1.4 + gap:.1f}"'
