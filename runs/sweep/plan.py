@@ -17,7 +17,7 @@ from elicit_weigh.model.results.summary import score_names
 from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS
 from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
-from elicit_weigh.runs.grid import cell, expand
+from elicit_weigh.runs.grid import cell, expand, swept_values
 from elicit_weigh.runs.output import PRESETS, checksum
 from elicit_weigh.runs.sweep import loading
 
@@ -59,8 +59,9 @@ class Plan:
 
     def view(self, score: str | None, schemes: str | None, format: str) -> View:
         """Checked before any work, against what the sweep will measure."""
-        run = self.measured()[0]
-        known = [name for name in HEADINGS | OF_EXPERTS if name in score_names(*self.measured())]
+        run, widened, talks = self.measured()
+        scores = score_names(run, widened, talks)
+        known = [name for name in HEADINGS | OF_EXPERTS if name in scores]
         for name in filter(None, (score, self.configuration["score"])):
             check_choice("score", name, known)
         names = (schemes or "").replace(",", " ").split()
@@ -135,9 +136,9 @@ def _baseline_places(baseline: Any, parameters: dict[str, Any]) -> dict[str, int
     """Where each of the baseline's values stands in its parameter's list."""
     if not isinstance(baseline, dict):
         raise ValueError("baseline must be a table headed [baseline], after [parameters]")
-    swept, places = expand(parameters)[0], {}
+    places = {}
     for name, value in baseline.items():
-        if name not in swept:
+        if swept_values(name, parameters.get(name)) is None:
             raise ValueError(f"[baseline] names {name}, so list its values under [parameters]")
         if value not in parameters[name]:
             raise ValueError(
