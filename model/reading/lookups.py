@@ -32,7 +32,7 @@ KEY_ROLES = {"question": "question", "truth": "truth", "probability": "truth", "
 KEY_FORM = Cure("To name its columns", {"key_columns": {"question": "WHAT", "truth": "TRUTH"}})
 
 
-class Key:
+class KeyTable:
     """The truth of some questions, from a file or from a column beside the answers."""
 
     def __init__(
@@ -81,12 +81,14 @@ def read_truths(
     return np.where(np.isnan(outcomes), np.where(ranges, np.nan, lower), outcomes), notes
 
 
-def read_key(source: Source | None, reading: Reading) -> Key | None:
+def read_key(source: Source | None, reading: Reading) -> KeyTable | None:
     """The key in a file or, failing that, the one among the answers."""
     corrections, own = reading.corrections, reading.columns("truth")
     scales = check_choice("key_scale", corrections.key_scale, SCALES), corrections.scale
     if source is None:
-        return Key(reading.sheet, reading.columns("question"), own[0], *scales) if own else None
+        return (
+            KeyTable(reading.sheet, reading.columns("question"), own[0], *scales) if own else None
+        )
     fits = with_headings({"question"}, {"truth", "probability"})
     sheet = read_sheet(source, "the key", corrections.key_sheet, fits=fits, option="key_sheet")
     chosen: dict[str, list[int]] = {}
@@ -110,7 +112,7 @@ def read_key(source: Source | None, reading: Reading) -> Key | None:
 
     problems = Problems(sheet)
     sheet.drop(problems.overlong_rows(question + truth))
-    key = Key(sheet, question, truth[0], *scales)
+    key = KeyTable(sheet, question, truth[0], *scales)
     key.problems.found += problems.found
     return key
 
