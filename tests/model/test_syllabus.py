@@ -218,7 +218,7 @@ def test_extremising_costs_little_where_there_is_little_pull(influence):
     linear, stretched = (
         final("mean_kl_optimal", 500, 3, rule=rule, **setting) for rule in ("linear", "extremised")
     )
-    assert stretched < 1.02 * linear
+    assert stretched < (1.02 if influence == "in_turn" else 1.01) * linear
 
 
 @pytest.mark.parametrize("rule", RULES)

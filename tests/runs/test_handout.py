@@ -22,7 +22,7 @@ def test_it_holds_the_chosen_lessons_and_repeats_exactly(command):
 def test_a_mistake_writes_nothing(command):
     Path("mine").mkdir()
     Path("mine/bad.toml").write_text("title = Rain", encoding="utf-8")
-    mistakes = {"bad.toml, line 1": ("--lessons", "mine"), "one of 1, 9,": ("--only", "99")}
+    mistakes = {"bad.toml, line 1": ("--lessons", "mine"), "one of 1, 9, 18, 5": ("--only", "99")}
     for message, options in mistakes.items():
         result = command("handout", *options, "--out", "out")
         assert (result.returncode, message in result.stderr) == (2, True)
