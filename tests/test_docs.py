@@ -20,7 +20,7 @@ from rooms import Client, serving_room
 
 from elicit_weigh.model import Parameters
 from elicit_weigh.model.declarations import CHOICES
-from elicit_weigh.model.reading.tables import load
+from elicit_weigh.model.reading.files import load
 from elicit_weigh.visualization.course.lesson import read_lesson
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

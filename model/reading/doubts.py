@@ -8,11 +8,10 @@ import re
 import numpy as np
 
 from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
-from elicit_weigh.model.reading.headings import PEOPLE, is_answer, split_part
+from elicit_weigh.model.reading.headings import PEOPLE, is_answer, match_key, split_part
 from elicit_weigh.model.reading.numbers import are_codes, numbers_options
 from elicit_weigh.model.reading.reading import NO_ANSWERS, NO_HEADING, ROLES, VALUES, Reading
 from elicit_weigh.model.reading.scale import IN_PERCENT, evident_scale, scale_doubt
-from elicit_weigh.model.reading.tables import match_key
 
 WHO, WHAT = {"expert": "WHO"}, {"question": "WHAT"}
 FORMS = [

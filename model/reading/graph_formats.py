@@ -12,7 +12,7 @@ import networkx as nx
 
 from elicit_weigh.model.checks import MAX_EXPERTS, check_whole
 from elicit_weigh.model.networks.topologies import check_edges
-from elicit_weigh.model.reading.tables import Upload, decode
+from elicit_weigh.model.reading.files import Upload, decode
 
 SIGNS = {
     "GraphML": r"<graphml\b",

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elicit_weigh.model.reading.files import load
 from elicit_weigh.model.reading.headings import QUALTRICS, known_as, tool_of
 from elicit_weigh.model.reading.numbers import OUTCOMES, read_cells
-from elicit_weigh.model.reading.sheet import Sheet, Source, open_grid, rows_named
-from elicit_weigh.model.reading.tables import as_grid, load
+from elicit_weigh.model.reading.sheet import Sheet, Source, rows_named
+from elicit_weigh.model.reading.tables import as_grid, open_grid
 
 MAX_ANSWERS = 2_000_000
 MAX_CELLS = 10_000_000

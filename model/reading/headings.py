@@ -1,10 +1,9 @@
 """What whole headings are known to mean."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-
-from elicit_weigh.model.reading.tables import heading_key, match_key
 
 # These are matched against a heading's letters and digits. Earlier patterns are preferred.
 PERSON = "(expert|student|participant|respondent|judge|forecaster|person|assessor|rater|user)s?"
@@ -149,3 +148,13 @@ def split_part(text: str) -> tuple[str, str]:
     """
     match = SUFFIX.search(text)
     return (str(match.lastgroup), text[: match.start()].strip()) if match else ("", text)
+
+
+def match_key(name: str) -> str:
+    """What two spellings of one name share: case, spacing and a final stop do not matter."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".?") or name
+
+
+def heading_key(heading: str) -> str:
+    """A heading's letters and digits, in lower case."""
+    return re.sub(r"[\W_]", "", heading.lower())

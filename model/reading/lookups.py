@@ -13,7 +13,7 @@ from elicit_weigh.model.reading import numbers
 from elicit_weigh.model.reading.answers import Read
 from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
 from elicit_weigh.model.reading.header import read_sheet
-from elicit_weigh.model.reading.headings import known_as
+from elicit_weigh.model.reading.headings import known_as, match_key
 from elicit_weigh.model.reading.numbers import OUTCOMES, WEIGHT, numbers_options, read_cells
 from elicit_weigh.model.reading.people import joined
 from elicit_weigh.model.reading.problems import Problems
@@ -26,7 +26,6 @@ from elicit_weigh.model.reading.scale import (
     scale_in_words,
 )
 from elicit_weigh.model.reading.sheet import Sheet, Source, rows_named
-from elicit_weigh.model.reading.tables import match_key
 
 KEY_ROLES = {"question": "question", "truth": "truth", "probability": "truth", "outcome": "truth"}
 KEY_FORM = Cure("To name its columns", {"key_columns": {"question": "WHAT", "truth": "TRUTH"}})

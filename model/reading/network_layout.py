@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
+from elicit_weigh.model.reading.headings import heading_key
 from elicit_weigh.model.reading.network_table import (
     Table,
     holds_numbers,
@@ -21,7 +22,6 @@ from elicit_weigh.model.reading.network_table import (
 )
 from elicit_weigh.model.reading.sheet import Sheet
 from elicit_weigh.model.reading.source import LAYOUTS, Choice, cure
-from elicit_weigh.model.reading.tables import heading_key
 
 FORMS = [
     cure("For a row per tie, with or without #WEIGHT", "from=COLUMN", "to=COLUMN"),

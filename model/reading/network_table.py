@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.model.networks.topologies import MAX_EDGES
-from elicit_weigh.model.reading.headings import PEOPLE, known_as
+from elicit_weigh.model.reading.files import Upload
+from elicit_weigh.model.reading.headings import PEOPLE, heading_key, known_as, match_key
 from elicit_weigh.model.reading.numbers import MISSING, OUTCOMES, read_cells
-from elicit_weigh.model.reading.sheet import Sheet, open_grid, rows_named
+from elicit_weigh.model.reading.sheet import Sheet, rows_named
 from elicit_weigh.model.reading.source import Choice
-from elicit_weigh.model.reading.tables import SEPARATORS, Upload, heading_key, match_key
+from elicit_weigh.model.reading.tables import SEPARATORS, open_grid
 
 OF_NODE = "(node)?(id|name)?"
 HEADINGS = {

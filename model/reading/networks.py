@@ -14,7 +14,9 @@ import pandas as pd
 from elicit_weigh.model.networks.topologies import check_edges
 from elicit_weigh.model.phrases import counted, listed
 from elicit_weigh.model.reading.cures import Doubt, Unclear
+from elicit_weigh.model.reading.files import Upload, load
 from elicit_weigh.model.reading.graph_formats import format_of, read_format
+from elicit_weigh.model.reading.headings import heading_key
 from elicit_weigh.model.reading.network_layout import find_layout
 from elicit_weigh.model.reading.network_table import read_network_table
 from elicit_weigh.model.reading.network_ties import Ties, ties_in
@@ -28,7 +30,6 @@ from elicit_weigh.model.reading.source import (
     find_source,
     with_corrections,
 )
-from elicit_weigh.model.reading.tables import Upload, heading_key, load
 
 BOOKKEEPING = ("id", "key", "label", "name", "directed")
 

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.agents.arrays import Ints
-from elicit_weigh.model.reading.headings import known_as
+from elicit_weigh.model.reading.headings import known_as, match_key
 from elicit_weigh.model.reading.reading import VALUES, Reading
-from elicit_weigh.model.reading.tables import match_key
 
 NOBODY = re.compile(r"\W*(anon|an[oó]n[iy]m(ous|e|o)?|anoniem|匿名|n/a|none|[-–—?.])\W*", re.I)
 JOIN = " / "  # between the parts of a question's name

@@ -3,12 +3,13 @@
 import numpy as np
 
 from elicit_weigh.model.reading.cures import Unclear
+from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.header import below_header
 from elicit_weigh.model.reading.lookups import read_truths, with_headings
 from elicit_weigh.model.reading.problems import Problems
 from elicit_weigh.model.reading.rows import drop_summaries
-from elicit_weigh.model.reading.sheet import Sheet, open_grid
-from elicit_weigh.model.reading.tables import SEPARATORS, Upload
+from elicit_weigh.model.reading.sheet import Sheet
+from elicit_weigh.model.reading.tables import SEPARATORS, open_grid
 
 MOST_BYTES, MOST_QUESTIONS, MOST_CHARACTERS = 1_000_000, 500, 300
 RULES = " -–—_=*~.#+|─━═"  # a row of these is an ornament; one of emoji is a question

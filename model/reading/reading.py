@@ -10,9 +10,8 @@ import numpy as np
 from elicit_weigh.model.checks import check_choice
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.reading.cures import Doubt
-from elicit_weigh.model.reading.headings import split_part
+from elicit_weigh.model.reading.headings import match_key, split_part
 from elicit_weigh.model.reading.sheet import Sheet, letter
-from elicit_weigh.model.reading.tables import match_key
 
 Names = str | Sequence[str]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from elicit_weigh.model.checks import check_choice
 from elicit_weigh.model.reading import doubts, rows
-from elicit_weigh.model.reading.headings import PEOPLE, is_answer, split_part
+from elicit_weigh.model.reading.headings import PEOPLE, is_answer, match_key, split_part
 from elicit_weigh.model.reading.numbers import DATE, OUTCOMES, read_cells
 from elicit_weigh.model.reading.people import real_names
 from elicit_weigh.model.reading.reading import (
@@ -20,7 +20,6 @@ from elicit_weigh.model.reading.reading import (
 )
 from elicit_weigh.model.reading.scale import SCALES, evident_scale
 from elicit_weigh.model.reading.sheet import Sheet
-from elicit_weigh.model.reading.tables import match_key
 
 BAND = r"(?i)(?:[<>≤≥]=?|under|over) ?\d+|\d+ ?\+"  # among ranges of age or income
 ASKED, UNUSED, NO_QUESTION = "as you asked", "as not needed", "as not questions"

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
+from elicit_weigh.model.reading.headings import heading_key, match_key
 from elicit_weigh.model.reading.numbers import read_cells
 from elicit_weigh.model.reading.reading import Reading, as_list
 from elicit_weigh.model.reading.sheet import Sheet, letter, rows_named
-from elicit_weigh.model.reading.tables import heading_key, match_key
 
 SUMMARIES = {"total": "sum", "sum": "sum", "average": "mean", "mean": "mean", "median": "median"}
 

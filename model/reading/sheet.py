@@ -1,7 +1,7 @@
 """A table as rows below a header: its columns by name, and what they hold."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -12,11 +12,10 @@ import pandas as pd
 from openpyxl.utils import column_index_from_string, get_column_letter
 
 from elicit_weigh.model.phrases import counted, listed
-from elicit_weigh.model.reading.cures import Column, Cure, Doubt, Unclear
-from elicit_weigh.model.reading.headings import Tool, known_as
+from elicit_weigh.model.reading.cures import Column
+from elicit_weigh.model.reading.files import Upload
+from elicit_weigh.model.reading.headings import Tool, known_as, match_key
 from elicit_weigh.model.reading.numbers import DATE, Typed, read_cells
-from elicit_weigh.model.reading.tables import SEPARATORS, Upload, match_key, read_table, text_rows
-from elicit_weigh.model.reading.workbooks import Workbook
 
 Source = str | Path | Upload | pd.DataFrame
 LETTERED = 18_278  # columns, up to ZZZ
@@ -121,38 +120,6 @@ def span(first: int, last: int | None = None) -> str:
 def rows_named(rows: Iterable[int], most: int = 8) -> str:
     numbers = list(map(str, rows))
     return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, most)}"
-
-
-def open_grid(
-    file: Upload,
-    limits: tuple[int, int],
-    fits: Callable[[list[str]], Any],
-    sheet: str | None = None,
-    option: str = "",
-    separators: str = SEPARATORS,
-) -> tuple[pd.DataFrame, list[str]]:
-    """A file's cells, and a note on the sheets that were left out.
-
-    Of several sheets it takes the one named, or the only one with a row of headings that `fits`.
-    Otherwise it asks for the `option` that names one.
-    """
-    if not file.content.startswith(b"PK\3\4"):
-        if sheet:
-            raise ValueError(f"{file.name} is no workbook, so it has no sheet {sheet!r}")
-        return read_table(file.name, text_rows(file, separators), *limits), []
-    book = Workbook(file)
-    filled = [name for name, top in book.tops.items() if any(top)] or list(book.tops)[:1]
-    tables = [name for name in filled if max(map(len, book.tops[name]), default=0) > 1] or filled
-    found = [name for name in tables if any(map(fits, book.tops[name]))] or tables
-    if sheet:
-        found = [name for name in book.tops if match_key(name) == match_key(sheet)]
-    if len(found) != 1:
-        cause = f"has no sheet {sheet!r}" if sheet else "has several sheets"
-        cures = [Cure(f"To read {name}", {option: name}) for name in filled if option]
-        advice = "" if cures else " Save the right one as a file of its own."
-        raise Unclear([Doubt(f"{file.name} {cause}.{advice}", cures)])
-    notes = [f"Left out of {file.name}: every sheet but {found[0]}."]
-    return read_table(file.name, book.rows(found[0]), *limits), notes if filled[1:] else []
 
 
 def _holds(typed: Typed) -> str:

@@ -1,23 +1,26 @@
-"""A user's file as text, and as a grid of cells, however it was saved."""
+"""A user's file as a grid of cells, whether it was saved as text or as a workbook."""
 
 import csv
 import io
 import itertools
 import re
-import unicodedata
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-import charset_normalizer
 import numpy as np
+import openpyxl
 import pandas as pd
 from numpy.typing import NDArray
 
 from elicit_weigh.agents.arrays import Ints
+from elicit_weigh.model.phrases import listed
+from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
+from elicit_weigh.model.reading.files import Upload, decode
+from elicit_weigh.model.reading.headings import match_key
 
-MAX_BYTES = 500_000_000
 MAX_GRID = 50_000_000  # cells held in memory, with the blanks between them
 HEADER_ROWS = 100  # allowed beyond a limit on rows
 BATCH = 500  # rows
@@ -25,40 +28,42 @@ SEPARATORS = "\t;,| "
 # A decimal comma, a spaced % sign or range, networkx's {attributes}, or a comment.
 WITHIN_A_CELL = re.compile(r"(?<=\d)(,(?=\d)| %| (?:[-–]|to) (?=\d))|\{.*\}|^[#%] .*", re.MULTILINE)
 INVISIBLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\u200b\\ufeff]")
+LITERAL = re.compile(r'"[^"]*"|\\.')  # text in a number format, which scales nothing
 
 
-class Upload(NamedTuple):
-    """A file held in memory."""
+def open_grid(
+    file: Upload,
+    limits: tuple[int, int],
+    fits: Callable[[list[str]], Any],
+    sheet: str | None = None,
+    option: str = "",
+    separators: str = SEPARATORS,
+) -> tuple[pd.DataFrame, list[str]]:
+    """A file's cells, and a note on the sheets that were left out.
 
-    name: str
-    content: bytes
+    Of several sheets it takes the one named, or the only one with a row of headings that `fits`.
+    Otherwise it asks for the `option` that names one.
+    """
+    if not file.content.startswith(b"PK\3\4"):
+        if sheet:
+            raise ValueError(f"{file.name} is no workbook, so it has no sheet {sheet!r}")
+        return _grid(file.name, _text_rows(file, separators), *limits), []
+    book = Workbook(file)
+    filled = [name for name, top in book.tops.items() if any(top)] or list(book.tops)[:1]
+    tables = [name for name in filled if max(map(len, book.tops[name]), default=0) > 1] or filled
+    found = [name for name in tables if any(map(fits, book.tops[name]))] or tables
+    if sheet:
+        found = [name for name in book.tops if match_key(name) == match_key(sheet)]
+    if len(found) != 1:
+        cause = f"has no sheet {sheet!r}" if sheet else "has several sheets"
+        cures = [Cure(f"To read {name}", {option: name}) for name in filled if option]
+        advice = "" if cures else " Save the right one as a file of its own."
+        raise Unclear([Doubt(f"{file.name} {cause}.{advice}", cures)])
+    notes = [f"Left out of {file.name}: every sheet but {found[0]}."]
+    return _grid(file.name, book.rows(found[0]), *limits), notes if filled[1:] else []
 
 
-def load(source: str | Path | Upload) -> Upload:
-    if isinstance(source, Upload):
-        return source
-    path = Path(source)
-    if not path.is_file():
-        raise ValueError(f"there is no file {path}: check the name and the folder")
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB")
-    return Upload(path.name, path.read_bytes())
-
-
-def decode(file: Upload, cure: str = "save it as CSV (UTF-8) or XLSX") -> str:
-    readings = charset_normalizer.from_bytes(
-        file.content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    )
-    # Valid UTF-8 is no accident, even where another reading looks more like a language.
-    text = max(readings, key=lambda text: "utf_8" in text.could_be_from_charset, default=None)
-    if text is None or "\0" in str(text):
-        raise ValueError(f"{file.name} is not a text file: {cure}")
-    return str(text)
-
-
-def read_table(
-    name: str, lines: Iterable[list[Any]], max_rows: int, max_cells: int
-) -> pd.DataFrame:
+def _grid(name: str, lines: Iterable[list[Any]], max_rows: int, max_cells: int) -> pd.DataFrame:
     """Every cell as trimmed text, with "" for a blank, and without empty rows or columns.
 
     Rows are numbered from 1 and columns from 0, as they stand in the file. Only rows and cells
@@ -100,16 +105,6 @@ def as_grid(name: str, cells: NDArray[Any], rows: Ints, columns: Ints) -> pd.Dat
     return pd.DataFrame(grid, kept_rows.astype(int), kept_columns.astype(int), dtype=object)
 
 
-def match_key(name: str) -> str:
-    """What two spellings of one name share: case, spacing and a final stop do not matter."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".?") or name
-
-
-def heading_key(heading: str) -> str:
-    """A heading's letters and digits, in lower case."""
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
 def _cell_text(value: Any) -> str:
     if isinstance(value, str) and " " not in value and value.isprintable():
         return value
@@ -119,7 +114,7 @@ def _cell_text(value: Any) -> str:
     return text if text.isprintable() else INVISIBLE.sub("", text)
 
 
-def text_rows(file: Upload, separators: str = SEPARATORS) -> Iterator[list[str]]:
+def _text_rows(file: Upload, separators: str) -> Iterator[list[str]]:
     text = decode(file)
     # Strict reading refuses a stray quotation mark, which would swallow the rows after it.
     reader = _rows(text, _separator(text[:100_000], separators), strict=True)
@@ -154,3 +149,66 @@ def _separator(start: str, separators: str) -> str:
     if " " in separators and is_alone and 2 * sum(spaced) > len(spaced):
         return " "
     return best
+
+
+class Workbook:
+    def __init__(self, file: Upload) -> None:
+        self.file = file
+        with self._reading():
+            self.book = self._open(data_only=True)
+            visible = [sheet for sheet in self.book.worksheets if sheet.sheet_state == "visible"]
+            self.tops = {sheet.title: _top(sheet) for sheet in visible}  # each one's first rows
+
+    def rows(self, name: str) -> Iterator[list[Any]]:
+        """A sheet's rows, with "" for a blank."""
+        valueless, unsaved = set(), []
+        with self._reading():
+            for row in self.book[name].iter_rows():
+                valueless |= {cell.coordinate for cell in row if _is_valueless(cell)}
+                yield [_as_shown(cell) for cell in row]
+            if valueless:  # mostly blanks with a style, but only a second reading tells
+                cells = (cell for row in self._open(data_only=False)[name].rows for cell in row)
+                formulas = [cell.coordinate for cell in cells if cell.data_type == "f"]
+                unsaved = [place for place in formulas if place in valueless]
+        if unsaved:
+            raise ValueError(
+                f"{self.file.name} has formulas with no saved value, in {listed(unsaved)}: open "
+                "the file in a spreadsheet and save it again"
+            )
+
+    def _open(self, data_only: bool) -> Any:
+        content = io.BytesIO(self.file.content)
+        book = openpyxl.load_workbook(content, read_only=True, data_only=data_only)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some exporters declare them wrongly
+        return book
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of styles, not of cells
+                yield
+        except Exception:  # openpyxl passes on whatever its ZIP and XML readers raise
+            cure = "export it again, as XLSX or CSV"
+            raise ValueError(f"{self.file.name} is damaged, or is no workbook: {cure}") from None
+
+
+def _top(sheet: Any) -> list[list[str]]:
+    rows = sheet.iter_rows(max_row=50, values_only=True)
+    return [[str(cell) for cell in row if cell is not None] for row in rows]
+
+
+def _is_valueless(cell: Any) -> bool:
+    return cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
+
+
+def _as_shown(cell: Any) -> Any:
+    """A cell formatted as 60% holds 0.6; keep the sign that the user saw."""
+    if cell.value is None:
+        return ""
+    if isinstance(cell.value, bool):
+        return str(cell.value)
+    if isinstance(cell.value, int | float) and "%" in cell.number_format:
+        factor = 100 if "%" in LITERAL.sub("", cell.number_format) else 1
+        return f"{cell.value * factor:.12g}%"
+    return cell.value

@@ -9,10 +9,9 @@ from elicit_weigh.model.checks import check_choice, check_name, check_whole, ref
 from elicit_weigh.model.declarations import CHOICES, fields
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.reading.files import load, read_toml
 from elicit_weigh.model.reading.networks import read_network
 from elicit_weigh.model.reading.source import find_source
-from elicit_weigh.model.reading.tables import load
-from elicit_weigh.model.reading.toml import read_toml
 from elicit_weigh.model.results.summary import score_names
 from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS
 from elicit_weigh.model.simulation import check_questions

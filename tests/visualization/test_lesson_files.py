@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from conftest import ROOT
 
-from elicit_weigh.model.reading.tables import Upload, load
+from elicit_weigh.model.reading.files import Upload, load
 from elicit_weigh.visualization.course.catalogue import Entry, Week, read_folder
 from elicit_weigh.visualization.course.lesson import read_lesson
 from elicit_weigh.visualization.course.pages import course_html

@@ -8,7 +8,7 @@ from conftest import ROOT
 from manual import example
 
 from elicit_weigh.model import imprecise_kl, pool, weigh, win_probability
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.visualization.course.catalogue import course_weeks
 from elicit_weigh.visualization.course.lesson import MEASURES, PICTURES, Lesson, read_lesson
 from elicit_weigh.visualization.course.run import long_run

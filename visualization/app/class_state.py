@@ -7,9 +7,10 @@ from typing import Any
 import solara
 
 from elicit_weigh.model.reading.cures import Options
+from elicit_weigh.model.reading.files import Upload
+from elicit_weigh.model.reading.headings import match_key
 from elicit_weigh.model.reading.reading import VALUES, Corrections, Reading, find_all
 from elicit_weigh.model.reading.sheet import Sheet, span
-from elicit_weigh.model.reading.tables import Upload, match_key
 
 # Solara keeps each of these apart for each visitor.
 answers, key = solara.reactive(None), solara.reactive(None)

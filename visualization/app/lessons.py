@@ -6,7 +6,7 @@ from typing import Any
 
 import solara
 
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.visualization.app.widgets import FilePicker, Problem, component
 from elicit_weigh.visualization.course import catalogue, pages
 from elicit_weigh.visualization.course.catalogue import Entry

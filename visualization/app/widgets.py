@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 import reacton.ipyvuetify as v
 import solara
 
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

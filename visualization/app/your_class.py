@@ -6,10 +6,10 @@ from typing import TypeVar
 import solara
 
 from elicit_weigh.model.checks import check_choice
+from elicit_weigh.model.reading.files import Upload, load
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.roles import propose
 from elicit_weigh.model.reading.sheet import Sheet
-from elicit_weigh.model.reading.tables import Upload, load
 from elicit_weigh.model.survey.choices import rule_names, weight_names
 from elicit_weigh.model.survey.from_files import EXAMPLE, pool_reading
 from elicit_weigh.model.survey.pooling import Survey

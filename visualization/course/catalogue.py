@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from elicit_weigh.model.reading.tables import Upload, load
-from elicit_weigh.model.reading.toml import PLAIN_TEXT, read_toml
+from elicit_weigh.model.reading.files import PLAIN_TEXT, Upload, load, read_toml
 from elicit_weigh.visualization.course.lesson import Lesson, read_lesson
 
 HERE = Path(__file__).parent

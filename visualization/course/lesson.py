@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from elicit_weigh.model.checks import check_choice, suggestion
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.reading.tables import Upload
-from elicit_weigh.model.reading.toml import read_toml, toml_text
+from elicit_weigh.model.reading.files import Upload, read_toml, toml_text
 from elicit_weigh.model.results.cautions import broken_assumptions
 from elicit_weigh.visualization.setting import check_setting, to_link
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from elicit_weigh.model.reading.tables import load
-from elicit_weigh.model.reading.toml import read_toml
+from elicit_weigh.model.reading.files import load, read_toml
 from elicit_weigh.visualization.pictures.svg import tag
 
 GLOSSARY = read_toml(load(Path(__file__).with_name("glossary.toml")))

@@ -6,7 +6,7 @@ import pytest
 
 from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.cures import Unclear
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
 
 CASES = Path(__file__).parent / "cases" / "answers"
 

@@ -8,10 +8,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from elicit_weigh.model.reading.answers import read_answers
+from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.reading import VALUES, Corrections
 from elicit_weigh.model.reading.roles import propose
-from elicit_weigh.model.reading.tables import Upload
 
 FEW = settings(max_examples=10, phases=[Phase.generate])
 PEOPLE = ["Zq Ann", "Zq Bo", "007", "Zq Zoë", "4410021", "Zq, Cy"]

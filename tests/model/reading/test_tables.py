@@ -7,8 +7,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from elicit_weigh.model.reading.sheet import open_grid
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
+from elicit_weigh.model.reading.tables import open_grid
 
 
 def read_table(file, max_rows, max_cells):

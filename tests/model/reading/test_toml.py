@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from elicit_weigh.model.reading.tables import Upload
-from elicit_weigh.model.reading.toml import read_toml
+from elicit_weigh.model.reading.files import Upload, read_toml
 
 
 @pytest.mark.parametrize(

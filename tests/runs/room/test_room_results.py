@@ -8,7 +8,7 @@ import pytest
 from rooms import cast, new_room, play
 
 from elicit_weigh.model import pool_survey
-from elicit_weigh.model.reading.tables import Upload
+from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.runs.room.export import file_content, file_names
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.projector import Projector

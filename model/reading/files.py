@@ -1,12 +1,14 @@
-"""Reading TOML that people typed, where a mistake is named by its line."""
+"""A user's file as text, and as TOML, where a mistake is named by its line."""
 
 import io
 import re
 import tomllib
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from elicit_weigh.model.reading.tables import Upload, decode
+import charset_normalizer
 
+MAX_BYTES = 500_000_000
 PLAIN_TEXT = "save it as plain text (UTF-8), from an editor such as Notepad or TextEdit"
 DOCUMENTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")  # how their files begin
 
@@ -19,6 +21,35 @@ CURES = {
     r"=\s*[\d., ]+$": "write a number as 1000 or 0.35, and each name only once",
     r"": 'write each name = value once, with words in "straight quotes" and lists in [ ]',
 }
+
+
+class Upload(NamedTuple):
+    """A file held in memory."""
+
+    name: str
+    content: bytes
+
+
+def load(source: str | Path | Upload) -> Upload:
+    if isinstance(source, Upload):
+        return source
+    path = Path(source)
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}: check the name and the folder")
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return Upload(path.name, path.read_bytes())
+
+
+def decode(file: Upload, cure: str = "save it as CSV (UTF-8) or XLSX") -> str:
+    readings = charset_normalizer.from_bytes(
+        file.content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    )
+    # Valid UTF-8 is no accident, even where another reading looks more like a language.
+    text = max(readings, key=lambda text: "utf_8" in text.could_be_from_charset, default=None)
+    if text is None or "\0" in str(text):
+        raise ValueError(f"{file.name} is not a text file: {cure}")
+    return str(text)
 
 
 def toml_text(file: Upload) -> str:
