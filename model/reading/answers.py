@@ -9,15 +9,12 @@ from elicit_weigh.agents.arrays import Bools, Floats, Ints
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.phrases import counted, listed
 from elicit_weigh.model.reading.cures import Cure
-from elicit_weigh.model.reading.doubts import ask
 from elicit_weigh.model.reading.header import MAX_ANSWERS
-from elicit_weigh.model.reading.headings import PEOPLE, split_part
-from elicit_weigh.model.reading.people import JOIN, identify_people, joined, number_names
-from elicit_weigh.model.reading.problems import Problems, skip_or_refuse
+from elicit_weigh.model.reading.headings import split_part
+from elicit_weigh.model.reading.people import JOIN, identify_people, joined, number_names, outdated
 from elicit_weigh.model.reading.reading import VALUES, Field, Reading
-from elicit_weigh.model.reading.repeats import find_repeats
 from elicit_weigh.model.reading.scale import probabilities, scale_in_words
-from elicit_weigh.model.reading.sheet import letter, rows_named
+from elicit_weigh.model.reading.sheet import TOO_LONG, Sheet, letter, rows_named, skip_or_refuse
 
 
 class Read(NamedTuple):
@@ -25,25 +22,22 @@ class Read(NamedTuple):
     places: list[str]  # where each person stands in the file, for messages that name nobody
 
 
-def read_answers(reading: Reading, *others: Problems) -> Read:
-    """The answers, or one error that names the bad cells of this file and of the `others`."""
-    if reading.doubts:
-        raise ask(reading)
-    sheet, fields = reading.sheet, reading.fields()
-    problems, notes = Problems(sheet), reading.left_out() + sheet.notes
+def read_answers(reading: Reading, *others: Sheet) -> Read:
+    """The answers, or one error that names the bad cells of this sheet and of the `others`."""
+    sheet, fields, notes = reading.sheet, reading.fields(), reading.sheet.notes
+    notes[:0] = reading.left_out()
     experts, questions, expert, question = _who_and_what(reading, fields)
     rounds = number_names(joined(sheet.body, reading.columns("round")))[1]
     # Rows of one group belong to one answer: they are its parts, or they repeat it.
     group = (expert[:, 0] * len(questions) + question[:, 0]) * (rounds.max() + 1) + rounds
-    usable = _usable_rows(reading, group, problems, notes)
-    values = _values(reading, fields, group, usable, problems, notes)
-    suspect = {column for column, *_ in problems.found} & {*reading.unconfirmed("probability")}
+    values = _values(reading, fields, group, _usable_rows(reading, group))
+    suspect = {column for column, *_ in sheet.bad} & {*reading.unconfirmed("probability")}
     if 0 < len(suspect) < min(len(fields), 4):
         when = f"If there are no answers in {sheet.labels(sorted(suspect))}"
-        problems.cures.append(Cure(when, {"ignore": sheet.options(suspect)}))
-    notes += skip_or_refuse([problems, *others], reading.corrections.skip_bad_cells)
+        sheet.cures.append(Cure(when, {"ignore": sheet.options(suspect)}))
+    skip_or_refuse([sheet, *others], reading.corrections.skip_bad_cells)
 
-    given = _in_last_round(reading, rounds, question, ~np.isnan(values[0]), notes)
+    given = _in_last_round(reading, rounds, question, ~np.isnan(values[0]))
     if not 0 < (count := given.sum()) <= MAX_ANSWERS:
         raise ValueError(f"{sheet.name} must hold 1 to {MAX_ANSWERS:,} answers, not {count:,}")
     rows, columns = np.nonzero(given)
@@ -51,7 +45,11 @@ def read_answers(reading: Reading, *others: Problems) -> Read:
     at = rows[order], columns[order]
     people, first, expert = np.unique(expert[at], return_index=True, return_inverse=True)
     question, asked = pd.factorize(question[at])
-    notes += _unanswered(reading, np.delete(np.array(questions, object), asked).tolist())
+    unasked = np.delete(np.array(questions, object), asked).tolist()
+    if unasked and reading.row_is == "person":
+        notes.append(f"Nobody answered: {listed(unasked)}.")
+    elif any(unasked):  # not quoted, since such a cell may be a remark and no question
+        notes.append(f"Questions that nobody answered: {len(unasked):,}.")
     if silent := len(experts) - len(people):
         notes.append(f"Left out, with no answer: {counted(silent, 'person', 'people')}.")
 
@@ -87,59 +85,33 @@ def _who_and_what(reading: Reading, fields: list[Field]) -> tuple[list[str], lis
     return experts, questions, expert, question
 
 
-def _usable_rows(reading: Reading, group: Ints, problems: Problems, notes: list[str]) -> Bools:
+def _usable_rows(reading: Reading, group: Ints) -> Bools:
     """The rows that say whose answer to what they are, and that no later row replaces."""
     sheet, body = reading.sheet, reading.sheet.body
     person, question = reading.columns("expert", "id"), reading.columns("question")
-    usable = ~problems.overlong_rows([*reading.chosen, *reading.kept])
-    extra = [column for column, *_ in problems.found]
+    usable = ~sheet.flag_long_rows([*reading.chosen, *reading.kept])
+    extra = [column for column, problem, _ in sheet.bad if problem == TOO_LONG]
     if extra and not sheet.typed(extra).is_number.any():
-        problems.cures.append(Cure("If those are only notes", {"ignore": sheet.options(extra)}))
+        sheet.cures.append(Cure("If those are only notes", {"ignore": sheet.options(extra)}))
     answered = sheet.typed(reading.columns(*VALUES)).filled.any(axis=1)
     for columns in filter(None, [question, person] if question else []):
         blank = (body[columns].to_numpy() == "").all(axis=1)
-        usable &= ~problems.add(columns[:1], blank & answered, "blank, but it must be filled in")
+        usable &= ~sheet.flag(columns[:1], blank & answered, "blank, but it must be filled in")
     if reading.columns("part"):
         parts = _parts(reading)
         if (other := usable & (parts < 0)).any():
-            notes.append(f"Left out, as no part of a range: {rows_named(body.index[other])}.")
+            sheet.notes.append(f"Left out, as no part of a range: {rows_named(body.index[other])}.")
         usable, group = usable & ~other, group * len(VALUES) + parts
-
-    replaced, unclear = find_repeats(reading, group, usable)
-    by_name = reading.row_is == "person" and not reading.columns("id")
-    if replaced.any():
-        who = {"person": "name" if by_name else "person", "answer": "person and question"}
-        notes.insert(
-            0,
-            f"Rows with the same {who.get(reading.row_is, 'question')} are merged, and only the "
-            f"latest counts. Left out: {rows_named(body.index[replaced])}."
-            + " If these are namesakes, leave out the column of names."
-            * by_name,
-        )
-    if time := reading.columns("timestamp"):
-        problems.add(time, unclear, "does not show which of two answers is the latest")
-    else:
-        problems.add((person or question)[:1], unclear, "stands twice, with different answers")
-    if unclear.any() and reading.row_is == "person":
-        names = {"ignore": sheet.options(sheet.headed(*PEOPLE, "number") or person)}
-        problems.cures.append(Cure("If each row is another person", names))
-    return usable & ~replaced & ~unclear
+    return usable & ~outdated(reading, group, usable & answered)
 
 
-def _values(
-    reading: Reading,
-    fields: list[Field],
-    group: Ints,
-    usable: Bools,
-    problems: Problems,
-    notes: list[str],
-) -> Floats:
+def _values(reading: Reading, fields: list[Field], group: Ints, usable: Bools) -> Floats:
     """The (lower, best and upper; row; field) of every answer, with NaN for none or a bad one."""
-    columns = reading.columns(*VALUES)
-    typed = reading.sheet.typed(columns).only(usable[:, None])
-    cells = probabilities(typed, columns, reading.scale, problems)
+    sheet, columns = reading.sheet, reading.columns(*VALUES)
+    typed = sheet.typed(columns).only(usable[:, None])
+    cells = probabilities(sheet, columns, typed, reading.scale)
     cells[:, typed.filled & np.isnan(cells[0])] = -1  # a bad cell spoils its whole answer
-    notes += scale_in_words(typed, reading.scale)
+    sheet.notes += scale_in_words(typed, reading.scale)
 
     place = {column: number for number, column in enumerate(columns)}
     parts = np.full((3, 2, len(group), len(fields)), np.nan)  # for each role, its cell's two ends
@@ -153,7 +125,7 @@ def _values(
 
     def check(role: str, faulty: Bools, problem: str) -> Bools:
         at = [field.columns.get(role, min(field.columns.values())) for field in fields]
-        return problems.add(at, faulty, problem)
+        return sheet.flag(at, faulty, problem)
 
     outside = (lower <= upper) & ((best < lower) | (best > upper))
     bad = check("upper", np.isnan(lower) != np.isnan(upper), "a range with only one end")
@@ -180,9 +152,7 @@ def _unstack(cells: Floats, part: Ints, group: Ints, usable: Bools) -> Floats:
     return parts
 
 
-def _in_last_round(
-    reading: Reading, rounds: Ints, question: Ints, given: Bools, notes: list[str]
-) -> Bools:
+def _in_last_round(reading: Reading, rounds: Ints, question: Ints, given: Bools) -> Bools:
     if not rounds.any():
         return given
     last = np.zeros(question.max() + 1, int)
@@ -190,15 +160,8 @@ def _in_last_round(
     counts: Bools = given & (rounds[:, None] == last[question])
     if earlier := np.count_nonzero(given & ~counts):
         column = reading.sheet.labels(reading.columns("round"))
-        notes.append(
+        reading.sheet.notes.append(
             f"Only the last round of each question counts, by column {column}. Earlier answers "
             f"left out: {earlier:,}."
         )
     return counts
-
-
-def _unanswered(reading: Reading, questions: list[str]) -> list[str]:
-    """Only headings are quoted: a cell that nobody answered may be a remark and no question."""
-    if reading.row_is == "person":
-        return [f"Nobody answered: {listed(questions)}."] if questions else []
-    return [f"Questions that nobody answered: {len(questions):,}."] if any(questions) else []

@@ -1,20 +1,19 @@
 """Finding the header of a table of answers, truths or weights."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from elicit_weigh.model.reading.files import load
-from elicit_weigh.model.reading.headings import QUALTRICS, known_as, tool_of
+from elicit_weigh.model.reading.headings import QUALTRICS, is_answer, known_as, tool_of
 from elicit_weigh.model.reading.numbers import OUTCOMES, read_cells
 from elicit_weigh.model.reading.sheet import Sheet, Source, rows_named
 from elicit_weigh.model.reading.tables import as_grid, open_grid
 
 MAX_ANSWERS = 2_000_000
 MAX_CELLS = 10_000_000
-LOOKED_UP = {"probability", "truth", "weight"}  # headings that mark a narrow table's header
 
 
 def read_sheet(
@@ -22,23 +21,33 @@ def read_sheet(
     name: str = "the answers",
     sheet: str | None = None,
     header_row: int | None = None,
-    fits: Callable[[list[str]], Any] = tool_of,
-    option: str = "sheet",
+    needs: Sequence[set[str]] = (),
+    **options: str,
 ) -> Sheet:
-    """`name` serves for a DataFrame. With no header, or a `header_row` of 0, headings are blank."""
+    """A file's table, or a DataFrame called `name`. The `options` are those of `open_grid`.
+
+    If a row has a heading of each kind that the table `needs`, that is the header. With no header,
+    or a `header_row` of 0, headings are blank.
+    """
     if isinstance(source, pd.DataFrame):
-        return below_header(name, _grid_of(source, name), 1, [])
-    file = load(source)
-    grid, notes = open_grid(file, (MAX_ANSWERS, MAX_CELLS), fits, sheet, option)
+        return _below_header(name, _grid_of(source, name), 1, [])
+
+    def fits(row: Any) -> bool:
+        return bool(needs) and all(kind & {known_as(cell)[0] for cell in row} for kind in needs)
+
+    file, limits = load(source), (MAX_ANSWERS, MAX_CELLS)
+    grid, notes = open_grid(file, limits, fits if needs else tool_of, sheet, **options)
     if header_row and header_row not in grid.index:
         raise ValueError(f"{file.name} has nothing in row {header_row}, so that is no header")
+    if header_row is None:
+        header_row = next((row for row in grid.index[:50] if fits(grid.loc[row])), None)
     if header_row is not None:
-        return below_header(file.name, grid, header_row, notes)
+        return _below_header(file.name, grid, header_row, notes)
     row = grid.index[_header_place(grid)]
-    return below_header(file.name, grid, row, notes, not _holds_answers(grid.loc[row]))
+    return _below_header(file.name, grid, row, notes, not _holds_answers(grid.loc[row]))
 
 
-def below_header(
+def _below_header(
     name: str, grid: pd.DataFrame, row: int, notes: list[str], has_header: bool = True
 ) -> Sheet:
     """The table that starts in this row."""
@@ -89,17 +98,17 @@ def _grid_of(table: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def _header_place(grid: pd.DataFrame) -> int:
     """The first of the fullest rows above the first row of numbers. A title is shorter."""
-    top = grid.head(50).iloc[:, min(1, grid.shape[1] - 1) :]  # a header's corner may be blank
+    grid = grid.head(50)
+    top = grid.iloc[:, min(1, grid.shape[1] - 1) :]  # a header's corner may be blank
     filled = (top != "").sum(axis=1).to_numpy()
     has_numbers = read_cells(top).is_number.any(axis=1) & (filled > filled.max() / 2)
-    known = [{known_as(cell)[0] for cell in row} - {""} for row in grid.head(50).to_numpy()]
     last = int(np.append(has_numbers[:-1], True).argmax())
     if grid.shape[1] == 1:
         return max(last - 1, 0)
     if last and _holds_answers(grid.iloc[last]):
         last -= 1
     fullest = [row for row in range(last + 1) if filled[row] == filled[: last + 1].max()]
-    return max(fullest, key=lambda row: bool(known[row] & LOOKED_UP))
+    return max(fullest, key=lambda row: any(map(is_answer, grid.to_numpy()[row])))
 
 
 def _holds_answers(row: pd.Series) -> bool:

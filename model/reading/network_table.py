@@ -46,7 +46,7 @@ class Table:
 def read_network_table(file: Upload, choice: Choice) -> Table:
     separators = " " if "spaces" in choice.words else SEPARATORS
     limits = MAX_EDGES, 8 * MAX_EDGES
-    grid, notes = open_grid(file, limits, names_both_ends, choice.sheet, "sheet", separators)
+    grid, notes = open_grid(file, limits, names_both_ends, choice.sheet, separators=separators)
     tops = [list(row) for row in grid.iloc[:20, :50].to_numpy()]
     start = next((place for place, row in enumerate(tops) if names_both_ends(row)), None)
     if start is None:

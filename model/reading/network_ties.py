@@ -21,8 +21,7 @@ from elicit_weigh.model.reading.network_table import (
     role_of,
 )
 from elicit_weigh.model.reading.numbers import MISSING, WEIGHT, read_weights
-from elicit_weigh.model.reading.problems import Problems, skip_or_refuse
-from elicit_weigh.model.reading.sheet import letter, rows_named
+from elicit_weigh.model.reading.sheet import letter, rows_named, skip_or_refuse
 from elicit_weigh.model.reading.source import Choice, cure
 
 TOTALS = re.compile(r"(?i)(grand )?totals?|sum")
@@ -40,34 +39,34 @@ class Ties:
 
 
 def ties_in(layout: Layout, choice: Choice) -> Ties:
-    sheet, problems = layout.sheet, Problems(layout.sheet)
+    sheet = layout.sheet
     used = {layout.listener, *layout.heard, layout.weight, layout.direction}
     spare = [column for column in sheet.headings if column not in used]
     # Once the user names the columns, notes past the header do not block them. Numbers may be cut.
     remarks = [c for c in spare if choice.heard and not holds_numbers(sheet.body[c])]
-    sheet.drop(problems.overlong_rows([*used, *remarks]))
+    sheet.drop(sheet.flag_long_rows([*used, *remarks]))
     if layout.kind == "matrix":
-        ties = _matrix(layout, problems, choice)
+        ties = _matrix(layout, choice)
     else:
-        ties = (_edges if layout.kind == "edges" else _nominations)(layout, problems)
+        ties = (_edges if layout.kind == "edges" else _nominations)(layout)
     if spare:
         ties.notes.append(f"Left out, as not used for ties: {sheet.labels(spare)}.")
-    ties.notes += skip_or_refuse([problems], "skip-bad-cells" in choice.words)
+    skip_or_refuse([sheet], "skip-bad-cells" in choice.words)
     return ties
 
 
-def _edges(layout: Layout, problems: Problems) -> Ties:
+def _edges(layout: Layout) -> Ties:
     sheet, body = layout.sheet, layout.sheet.body
     ends = [layout.listener or 0, *layout.heard]
     names = body[ends].to_numpy()
     gaps = ["", "NA", "NaN", "nan"] if holds_numbers(names[:500], 1) else [""]  # NA may be initials
     lacking = pd.DataFrame(names, dtype=object).isin(gaps).to_numpy()
-    bad = problems.add(ends, lacking, "a tie needs both a source and a target").any(axis=1)
+    bad = sheet.flag(ends, lacking, "a tie needs both a source and a target").any(axis=1)
     weights, how = np.ones(len(body)), str(layout)
     if layout.weight is not None:
         cells = body[layout.weight].to_numpy()
         weights = read_weights(cells, MARKS | {"": "0"})
-        bad |= problems.add([layout.weight], np.isnan(weights), f"a weight must be {WEIGHT}")
+        bad |= sheet.flag([layout.weight], np.isnan(weights), f"a weight must be {WEIGHT}")
         if (cells == "").any() and _blank_is_a_tie(layout, weights):
             weights, how = weights + (cells == ""), f"{how} (1 where it is blank)"
     if unweighted := int((weights == 0).sum()):
@@ -89,7 +88,7 @@ def _blank_is_a_tie(layout: Layout, weights: Floats) -> bool:
     return is_third and not np.isin(weights, (0, 1)).all()
 
 
-def _nominations(layout: Layout, problems: Problems) -> Ties:
+def _nominations(layout: Layout) -> Ties:
     sheet, listener = layout.sheet, layout.listener or 0
     cells = sheet.body[[listener, *layout.heard]].to_numpy()
     for name, *counts in cells[-1:]:
@@ -98,9 +97,9 @@ def _nominations(layout: Layout, problems: Problems) -> Ties:
     said = sheet.body[layout.heard].assign(who=sheet.body[listener].map(person_key))
     sheet.drop(said.duplicated().to_numpy(), "as the same row again")
     keys = sheet.body[listener].map(person_key)
-    bad = problems.add([listener], keys == "", "does not say whose the row is")
+    bad = sheet.flag([listener], keys == "", "does not say whose the row is")
     twice = keys.duplicated(keep="last").to_numpy() & ~bad
-    bad = bad | problems.add([listener], twice, "this person, or a namesake, has a later row too")
+    bad = bad | sheet.flag([listener], twice, "this person, or a namesake, has a later row too")
     body = sheet.body[~bad]
 
     people, pairs, strangers = people_in(sheet.body[listener]), [], []
@@ -114,7 +113,7 @@ def _nominations(layout: Layout, problems: Problems) -> Ties:
     return Ties(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
 
 
-def _matrix(layout: Layout, problems: Problems, choice: Choice) -> Ties:
+def _matrix(layout: Layout, choice: Choice) -> Ties:
     sheet, heard, how = layout.sheet, list(layout.heard), str(layout)
     cells = sheet.body[heard].to_numpy()
     weights = read_weights(cells, MARKS | dict.fromkeys(MISSING - {"?"}, "0"))
@@ -151,7 +150,7 @@ def _matrix(layout: Layout, problems: Problems, choice: Choice) -> Ties:
         raise ValueError(f"{sheet.name} needs a row and a column for each person")
     elif top and side:
         how += ", taken to be the same people in the same order"
-    problems.add(heard, np.isnan(weights), f"must be {WEIGHT}")
+    sheet.flag(heard, np.isnan(weights), f"must be {WEIGHT}")
     ordered = np.zeros((len(weights), len(names)))
     ordered[:, columns] = np.nan_to_num(weights)
     people: People = {name: {} for name in names}

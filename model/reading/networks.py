@@ -21,7 +21,7 @@ from elicit_weigh.model.reading.network_layout import find_layout
 from elicit_weigh.model.reading.network_table import read_network_table
 from elicit_weigh.model.reading.network_ties import Ties, ties_in
 from elicit_weigh.model.reading.numbers import read_number
-from elicit_weigh.model.reading.problems import SKIP
+from elicit_weigh.model.reading.sheet import SKIP
 from elicit_weigh.model.reading.source import (
     WORDS,
     Choice,

@@ -1,16 +1,25 @@
-"""Telling people and questions apart, whatever the spelling or the order of the rows."""
+"""Who gave each row, whatever the spelling or the order, and which rows repeat others."""
 
 import re
 
 import numpy as np
 import pandas as pd
+from dateutil import parser
 
-from elicit_weigh.agents.arrays import Ints
-from elicit_weigh.model.reading.headings import known_as, match_key
+from elicit_weigh.agents.arrays import Bools, Ints
+from elicit_weigh.model.reading.cures import Cure
+from elicit_weigh.model.reading.headings import PEOPLE, known_as, match_key
+from elicit_weigh.model.reading.numbers import read_number
 from elicit_weigh.model.reading.reading import VALUES, Reading
+from elicit_weigh.model.reading.sheet import rows_named
 
 NOBODY = re.compile(r"\W*(anon|an[oó]n[iy]m(ous|e|o)?|anoniem|匿名|n/a|none|[-–—?.])\W*", re.I)
 JOIN = " / "  # between the parts of a question's name
+DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d")
+ZONES = {  # hours ahead of UTC
+    **{"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5, "EDT": -4},
+    **{"BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3},
+}
 
 
 def real_names(cells: pd.Series) -> pd.Series:
@@ -71,3 +80,73 @@ def number_names(cells: pd.Series, sort: bool = True) -> tuple[list[str], Ints]:
         order.sort(key=lambda key: (re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key))
     place = {key: number for number, key in enumerate(order)}
     return [usual[key] for key in order], np.array([place[key] for key in keys], int)[codes]
+
+
+def outdated(reading: Reading, groups: Ints, answered: Bools) -> Bools:
+    """The rows that a later one of their group replaces, and those with no clear latest."""
+    sheet, who, times = reading.sheet, reading.columns("expert", "id"), reading.columns("timestamp")
+    replaced, unclear = _repeats(reading, groups, answered)
+    by_name = reading.row_is == "person" and not reading.columns("id")
+    if replaced.any():
+        same = {"person": "name" if by_name else "person", "answer": "person and question"}
+        note = (
+            f"Rows with the same {same.get(reading.row_is, 'question')} are merged, and only the "
+            f"latest counts. Left out: {rows_named(sheet.body.index[replaced])}."
+        )
+        namesakes = " If these are namesakes, leave out the column of names."
+        sheet.notes.insert(0, note + namesakes * by_name)
+    if times:
+        sheet.flag(times, unclear, "does not show which of two answers is the latest")
+    else:
+        column = (who or reading.columns("question"))[:1]
+        sheet.flag(column, unclear, "stands twice, with different answers")
+    if unclear.any() and reading.row_is == "person":
+        names = {"ignore": sheet.options(sheet.headed(*PEOPLE, "number") or who)}
+        sheet.cures.append(Cure("If each row is another person", names))
+    return replaced | unclear
+
+
+def _repeats(reading: Reading, groups: Ints, answered: Bools) -> tuple[Bools, Bools]:
+    body, typed = reading.sheet.body, reading.sheet.typed(reading.columns(*VALUES))
+    table = pd.DataFrame({"group": groups})[answered]  # an empty form replaces nothing
+    table = table[table.duplicated(keep=False)]
+    said = np.nan_to_num(np.hstack([typed.low[table.index], typed.high[table.index]]), nan=-1)
+    table["said"] = np.unique(said, axis=0, return_inverse=True)[1]
+
+    # Dates such as 03/04 have two readings. Answers are in doubt unless all readings agree.
+    latest = []
+    for column in reading.columns("timestamp") if len(table) else []:
+        cells = pd.Series(body[column].to_numpy()[table.index], table.index)
+        for day_first in _day_first(body[column]):
+            time = cells.map({text: _seconds(text, day_first) for text in cells.unique()})
+            latest.append(table[~(time < time.groupby(table["group"]).transform("max"))])
+    candidates = pd.concat(latest or [table])
+    unclear = table["group"].map(candidates.groupby("group")["said"].nunique()) > 1
+    replaced = table.index[~unclear].difference(candidates.drop_duplicates("group").index)
+    places = np.arange(len(body))
+    return np.isin(places, replaced), np.isin(places, table.index[unclear])
+
+
+def _day_first(timestamps: pd.Series) -> list[bool]:
+    """Whether the day comes first: both possibilities, unless some date settles it."""
+    dates = [match for text in timestamps.unique() if (match := DAY_AND_MONTH.match(text))]
+    if not dates:
+        return [False]
+    possible = [first for first in (True, False) if all(int(d[1 + first]) <= 12 for d in dates)]
+    return possible or [True, False]
+
+
+def _seconds(text: str, day_first: bool) -> float:
+    """A timestamp as a number that sorts; NaN if there is none to read."""
+    if re.fullmatch(r"[\d.,]+", text) and not np.isnan(number := read_number(text)):
+        return number
+    try:
+        day_first = day_first and DAY_AND_MONTH.match(text) is not None
+        text = re.sub(r"(GMT|UTC)(?=[-+])", "", text)  # or dateutil would reverse the sign
+        return parser.parse(text, dayfirst=day_first, tzinfos=_zone).timestamp()
+    except (ValueError, OverflowError):
+        return np.nan
+
+
+def _zone(name: str | None, offset: int | None) -> int:
+    return offset or 3600 * ZONES.get(name or "", 0)

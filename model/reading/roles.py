@@ -1,7 +1,6 @@
 """Giving each column its role: the user's word first, and then its heading's."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -27,7 +26,7 @@ ASKED, UNUSED, NO_QUESTION = "as you asked", "as not needed", "as not questions"
 
 def propose(sheet: Sheet, corrections: Corrections) -> Reading:
     """A reading to show. Where the table is not plain it has `doubts`, and gives no answers."""
-    sheet = replace(sheet, notes=list(sheet.notes))
+    sheet = sheet.copy()
     chosen, kept = corrections.roles(sheet), find_all(sheet, corrections.keep)
     reading = Reading(sheet, corrections, chosen, kept)
     for column, role in chosen.items():

@@ -17,9 +17,8 @@ def leave_out_rows(reading: Reading) -> None:
     sheet, corrections = reading.sheet, reading.corrections
     unwanted = [int(row) for row in as_list(corrections.ignore_rows)]
     sheet.drop(sheet.body.index.isin(unwanted), "as you asked")
-    if len(sheet.body):
-        _drop_trials(sheet)
-        drop_summaries(sheet)
+    _drop_trials(sheet)
+    drop_summaries(sheet)
     for name, values in corrections.only.items():
         column, wanted = sheet.find(name)[0], {match_key(value) for value in as_list(values)}
         cells = sheet.body[column]

@@ -7,7 +7,6 @@ import numpy as np
 from elicit_weigh.agents.arrays import Bools, Floats
 from elicit_weigh.model.reading.cures import Cure, Doubt
 from elicit_weigh.model.reading.numbers import BARE, DATE, TEXT, Typed
-from elicit_weigh.model.reading.problems import Problems
 from elicit_weigh.model.reading.sheet import Sheet, rows_named
 
 SCALES = ("auto", "percent", "fraction", "mixed")
@@ -45,7 +44,7 @@ def scale_in_words(typed: Typed, scale: str) -> list[str]:
     return [f"Numbers with no % sign are {NAMES[scale]}: {examples}."] if examples else []
 
 
-def probabilities(typed: Typed, columns: list[int], scale: str, problems: Problems) -> Floats:
+def probabilities(sheet: Sheet, columns: list[int], typed: Typed, scale: str) -> Floats:
     """The (lower and upper, row, column) ends of the cells, with NaN for none or a bad one."""
     # An example on another scale than the file's would only cause the next error.
     example = "0.6" if scale == "fraction" and typed.fractional.any() else "60%"
@@ -59,7 +58,7 @@ def probabilities(typed: Typed, columns: list[int], scale: str, problems: Proble
     }
     ends: Floats = np.array([typed.low, typed.high]) / np.where(_in_percent(typed, scale), 100, 1)
     for problem, faulty in faults.items():
-        ends[:, problems.add(columns, faulty, problem)] = np.nan
+        ends[:, sheet.flag(columns, faulty, problem)] = np.nan
     return ends.round(14)
 
 

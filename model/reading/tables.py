@@ -36,7 +36,7 @@ def open_grid(
     limits: tuple[int, int],
     fits: Callable[[list[str]], Any],
     sheet: str | None = None,
-    option: str = "",
+    option: str = "sheet",
     separators: str = SEPARATORS,
 ) -> tuple[pd.DataFrame, list[str]]:
     """A file's cells, and a note on the sheets that were left out.

@@ -1,6 +1,7 @@
 """`pool_survey`: read a survey's files, then pool its answers."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.reading.answers import read_answers
 from elicit_weigh.model.reading.doubts import ask
 from elicit_weigh.model.reading.header import read_sheet
-from elicit_weigh.model.reading.lookups import read_key, read_weights
+from elicit_weigh.model.reading.lookups import read_key, read_own_weights
 from elicit_weigh.model.reading.reading import Corrections, Names, Reading
 from elicit_weigh.model.reading.roles import propose
 from elicit_weigh.model.reading.sheet import Source
@@ -81,11 +82,12 @@ def pool_reading(
         raise ValueError(refusal("weights", allowed, weights) + suggestion(weights, names))
     if reading.doubts:
         raise ask(reading)
+    reading = replace(reading, sheet=reading.sheet.copy())  # which gathers notes and bad cells
     truth = read_key(key, reading)
-    read = read_answers(reading, *([truth.problems] if truth else []))
+    read = read_answers(reading, *([truth.sheet] if truth else []))
     truths = truth.look_up(read.answers, reading) if truth else None
     is_scheme = isinstance(weights, str) and weights in names
-    chosen = str(weights) if is_scheme else read_weights(weights, read, reading.sheet.name)
+    chosen = str(weights) if is_scheme else read_own_weights(weights, read, reading.sheet.name)
     return pool_answers(read.answers, truths, n_bins, rule, chosen, **options)
 
 

@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.reading.files import load
-from elicit_weigh.model.reading.questions import read_questions
+from elicit_weigh.model.reading.lookups import read_questions
 from elicit_weigh.runs.room.addresses import (
     EVERYWHERE,
     LOOPBACK,

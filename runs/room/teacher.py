@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from elicit_weigh.model.checks import as_number, check_choice
 from elicit_weigh.model.reading.files import Upload
-from elicit_weigh.model.reading.questions import MOST_BYTES, read_questions
+from elicit_weigh.model.reading.lookups import MOST_BYTES, read_questions
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
 from elicit_weigh.runs.room.export import file_content, file_names
 from elicit_weigh.runs.room.lab import Lab

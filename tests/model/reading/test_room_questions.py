@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from elicit_weigh.model.reading.files import Upload
-from elicit_weigh.model.reading.questions import read_questions
+from elicit_weigh.model.reading.lookups import read_questions
 
 QUESTIONS = [("Zoë rolls 7, or not?", 0.167), ("Rain tomorrow?", None), ("A head?", 0.5)]
 

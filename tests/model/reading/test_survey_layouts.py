@@ -8,6 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from elicit_weigh.model.reading.answers import read_answers
+from elicit_weigh.model.reading.doubts import ask
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.reading import VALUES, Corrections
@@ -158,7 +159,7 @@ def test_a_spoilt_table_names_nobody(layout, panel, data):
     try:
         reading = propose(read_sheet(as_file(rows), ""), Corrections())
         shown = [reading.used(), *reading.left_out()]
-        shown += read_answers(reading).answers.notes
+        shown += [str(ask(reading))] if reading.doubts else read_answers(reading).answers.notes
     except ValueError as error:
         shown = [str(error)]
     assert not [name for name in ("Zq", "4410021", "007") if name in " ".join(shown)]
