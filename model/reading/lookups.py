@@ -15,7 +15,7 @@ from elicit_weigh.model.reading.headings import match_key
 from elicit_weigh.model.reading.numbers import OUTCOMES, WEIGHT, numbers_options, read_weights
 from elicit_weigh.model.reading.people import joined
 from elicit_weigh.model.reading.reading import Corrections, Reading, find_all
-from elicit_weigh.model.reading.rows import drop_summaries
+from elicit_weigh.model.reading.roles import drop_summaries
 from elicit_weigh.model.reading.scale import (
     SCALES,
     evident_scale,

@@ -1,12 +1,19 @@
-"""Giving each column its role: the user's word first, and then its heading's."""
+"""Which rows count, and each column's role: by the user's word first, and then by its heading."""
 
 import re
 
 import numpy as np
+import pandas as pd
 
 from elicit_weigh.model.checks import check_choice
-from elicit_weigh.model.reading import doubts, rows
-from elicit_weigh.model.reading.headings import PEOPLE, is_answer, match_key, split_part
+from elicit_weigh.model.reading.doubts import odd_columns, raise_doubts
+from elicit_weigh.model.reading.headings import (
+    PEOPLE,
+    heading_key,
+    is_answer,
+    match_key,
+    split_part,
+)
 from elicit_weigh.model.reading.numbers import DATE, OUTCOMES, read_cells
 from elicit_weigh.model.reading.people import real_names
 from elicit_weigh.model.reading.reading import (
@@ -15,13 +22,15 @@ from elicit_weigh.model.reading.reading import (
     VALUES,
     Corrections,
     Reading,
+    as_list,
     find_all,
 )
 from elicit_weigh.model.reading.scale import SCALES, evident_scale
-from elicit_weigh.model.reading.sheet import Sheet
+from elicit_weigh.model.reading.sheet import Sheet, letter, rows_named
 
 BAND = r"(?i)(?:[<>≤≥]=?|under|over) ?\d+|\d+ ?\+"  # among ranges of age or income
 ASKED, UNUSED, NO_QUESTION = "as you asked", "as not needed", "as not questions"
+SUMMARIES = {"total": "sum", "sum": "sum", "average": "mean", "mean": "mean", "median": "median"}
 
 
 def propose(sheet: Sheet, corrections: Corrections) -> Reading:
@@ -31,7 +40,7 @@ def propose(sheet: Sheet, corrections: Corrections) -> Reading:
     reading = Reading(sheet, corrections, chosen, kept)
     for column, role in chosen.items():
         reading.give(role, [column], ASKED)
-    rows.leave_out_rows(reading)
+    _leave_out_rows(sheet, corrections)
     _leave_out_bookkeeping(reading)
     _find_labels(reading)
     _find_answers(reading)
@@ -42,7 +51,7 @@ def propose(sheet: Sheet, corrections: Corrections) -> Reading:
     reading.scale = check_choice("scale", corrections.scale, SCALES)
     if reading.scale == "auto":
         reading.scale = evident_scale(sheet.typed(values), [sheet.headings[c] for c in values])
-    doubts.raise_doubts(reading)
+    raise_doubts(reading)
     return reading
 
 
@@ -160,5 +169,49 @@ def _leave_out_unlike(reading: Reading) -> None:
         large, fractional = others.large.any(axis=0), others.fractional.any(axis=0)
         clashes = large & ~fractional if own.fractional.any() else fractional & ~large
         is_open = reading.corrections.scale == "auto" and (own.fractional | own.large).any()
-        unlike = np.compress(clashes & is_open, proposed).tolist() + doubts.odd_columns(reading)
+        unlike = np.compress(clashes & is_open, proposed).tolist() + odd_columns(reading)
         reading.give("ignore", unlike, "as unlike the answers that you named")
+
+
+def _leave_out_rows(sheet: Sheet, corrections: Corrections) -> None:
+    """Those that the user names, a tool's trials, and added averages."""
+    unwanted = [int(row) for row in as_list(corrections.ignore_rows)]
+    sheet.drop(sheet.body.index.isin(unwanted), "as you asked")
+    for column, heading in (sheet.codes or sheet.headings).items():
+        if sheet.tool and heading and re.fullmatch(sheet.tool.trials[0], match_key(heading)):
+            trials = sheet.body[column].str.lower().str.fullmatch(sheet.tool.trials[1])
+            if not trials.all():  # a file of nothing else is a teacher's dry run
+                sheet.drop(trials.to_numpy(bool), "as a preview, a test or spam")
+    drop_summaries(sheet)
+    for name, values in corrections.only.items():
+        column, wanted = sheet.find(name)[0], {match_key(value) for value in as_list(values)}
+        cells = sheet.body[column]
+        kept = cells.isin([cell for cell in cells.unique() if match_key(cell) in wanted])
+        sheet.drop(~kept.to_numpy(), f"by your choice of a value in column {letter(column)}")
+
+
+def drop_summaries(sheet: Sheet) -> None:
+    """A last row called Average is left out only if it is one: it may be someone's nickname."""
+    kinds = sheet.body.tail().map(lambda cell: SUMMARIES.get(heading_key(cell), "")).max(axis=1)
+    kinds = kinds[kinds != ""]
+    if len(kinds):
+        others = sheet.body.drop(index=kinds.index)
+        sums = [row for row in kinds.index if _sums_up(sheet.body.loc[row], others, kinds[row])]
+        sheet.drop(sheet.body.index.isin(sums), "as a total or average of the rows above")
+        if namesakes := kinds.index.difference(sums).tolist():
+            sheet.notes.append(f"Counted, as no total or average: {rows_named(namesakes)}.")
+
+
+def _sums_up(row: pd.Series, others: pd.DataFrame, kind: str) -> bool:
+    """Whether most numbers in a row are what a spreadsheet would make of the other rows."""
+    own, rest = read_cells(row), read_cells(others)
+    has_details = (own.filled & ~own.is_number).sum() > 1  # a time or an address beside the label
+    if has_details or len(others) < 2:
+        return False
+    midpoints = pd.DataFrame((rest.low + rest.high) / 2)
+    points = midpoints.where(rest.low == rest.high)  # a formula skips ranges, which are text
+    expected = np.array([midpoints.agg(kind), points.agg(kind)])
+    # Either may be in percent, and the row may be rounded.
+    misses = np.abs(np.multiply.outer([0.01, 1, 100], expected) - own.low)
+    close = (misses <= np.where(own.low > 1, 0.51, 0.0051)).any(axis=(0, 1))
+    return bool(close.sum() > own.is_number.sum() / 2)
