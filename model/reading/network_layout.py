@@ -10,7 +10,6 @@ import pandas as pd
 from elicit_weigh.model.reading.cures import Cure, Doubt, Unclear
 from elicit_weigh.model.reading.headings import heading_key
 from elicit_weigh.model.reading.network_table import (
-    Table,
     holds_numbers,
     label_key,
     names_both_ends,
@@ -19,6 +18,7 @@ from elicit_weigh.model.reading.network_table import (
     person_key,
     role_of,
     stem,
+    with_header,
 )
 from elicit_weigh.model.reading.sheet import Sheet
 from elicit_weigh.model.reading.source import LAYOUTS, Choice, cure
@@ -53,51 +53,50 @@ class Layout:
         return f"{words} in which column {listener} listens to {heard}{weight}"
 
 
-def find_layout(table: Table, choice: Choice) -> Layout:
-    names_columns = choice.listener or choice.heard or choice.columns
-    if choice.layout == "matrix" or (not choice.layout and not names_columns and _labelled(table)):
+def find_layout(table: Sheet, choice: Choice) -> Layout:
+    is_told = choice.layout or choice.listener or choice.heard or choice.columns
+    if choice.layout == "matrix" or (not is_told and _is_labelled(table.body)):
         return _matrix(table, choice)
-    header = _has_header(table, choice)
-    sheet = table.sheet(bool(header))
+    header = _has_header(table, choice) if choice.header is None else choice.header
+    sheet = with_header(table) if header else table
     if sheet.body.empty:
-        raise ValueError(f"{table.name} has no ties below its header")
+        raise ValueError(f"{sheet.name} has no ties below its header")
 
-    heard = _find(table, sheet, choice.heard)
+    heard = _find(sheet, choice.heard)
     is_list = choice.layout == "edges" or (choice.listener and len(heard) == 1)
     if choice.layout == "nominations" or (heard[1:] and not is_list):
-        layout = _nominations(table, sheet, choice)
+        layout = _nominations(sheet, choice)
     elif is_list or _names_ends(sheet):
-        layout = _edges(table, sheet, choice)
+        layout = _edges(sheet, choice)
     elif _series(sheet) or (_headed(sheet, "timestamp") and _headed(sheet, "person")):
-        layout = _nominations(table, sheet, choice)
-    elif _is_bare_list(table, sheet):
-        layout = _edges(table, sheet, choice)
+        layout = _nominations(sheet, choice)
+    elif _is_bare_list(sheet, table.body):
+        layout = _edges(sheet, choice)
     else:
-        raise _ask(table, NOT_PLAIN)
+        raise _ask(sheet, NOT_PLAIN)
     if header is None:
         cures = [cure("If it is a header", "header"), cure("If it holds ties", "no-header")]
-        cause = f"Row {table.grid.index[0]} of {table.name} could be a header or hold ties."
+        cause = f"Row {table.body.index[0]} of {sheet.name} could be a header or hold ties."
         raise Unclear([Doubt(cause, cures)])
     return layout
 
 
-def _ask(table: Table, cause: str, *cures: Cure) -> Unclear:
+def _ask(sheet: Sheet, cause: str, *cures: Cure) -> Unclear:
     """While the layout is open, the first row may hold people's names."""
-    sheet = table.sheet(_has_header(table, Choice.parse("")) is not False)
     sheet.private = frozenset(c for c, text in sheet.headings.items() if text and not role_of(text))
-    return Unclear([Doubt(f"{table.name} {cause}", cures)], sheet.overview(), FORMS)
+    return Unclear([Doubt(f"{sheet.name} {cause}", cures)], sheet.overview(), FORMS)
 
 
-def _find(table: Table, sheet: Sheet, names: Sequence[str | None]) -> list[int]:
+def _find(sheet: Sheet, names: Sequence[str]) -> list[int]:
     """As `Sheet.find`, or by the stem of numbered headings: Friend for Friend 1 and Friend 2."""
     found = []
-    for name in filter(None, names):
+    for name in names:
         try:
             found += sheet.find(name)
         except ValueError:
             run = [c for c, text in sheet.headings.items() if stem(text) == heading_key(name) != ""]
             if not run:
-                raise _ask(table, f"has no column {name!r}: give its heading or letter.") from None
+                raise _ask(sheet, f"has no column {name!r}: give its heading or letter.") from None
             found += run
     return found
 
@@ -106,63 +105,58 @@ def _headed(sheet: Sheet, role: str) -> list[int]:
     return [column for column, text in sheet.headings.items() if role_of(text) == role]
 
 
-def _has_header(table: Table, choice: Choice) -> bool | None:
+def _has_header(table: Sheet, choice: Choice) -> bool | None:
     """None if the first row could be either."""
-    if choice.header is not None:
-        return choice.header
-    top, body = list(table.top.values()), table.grid.iloc[1:]
-    words = {c: text for c, text in table.top.items() if text and not holds_numbers([text])}
-    named = {heading_key(name) for name in [choice.listener or "", *choice.heard, *choice.columns]}
-    if not top[0] or any(len(text) > 3 and heading_key(text) in named for text in words.values()):
+    sheet = with_header(table)
+    top, body = list(sheet.headings.values()), sheet.body
+    words = {c: text for c, text in sheet.headings.items() if text and not holds_numbers([text])}
+    named = {heading_key(name) for name in choice.listener + choice.heard + choice.columns}
+    is_named = any(len(text) > 3 and heading_key(text) in named for text in words.values())
+    if not top[0] or is_named or names_both_ends(top):
         return True
     recurs = not people_in(list(words.values())).isdisjoint(people_in(body.iloc[:, :2]))
-    if names_both_ends(top):
-        return True
-    if recurs or any(holds_numbers([text]) for text in top[:2]):
-        return False
-    if holds_numbers(top[2:], 1):  # a weight
+    has_weight = holds_numbers(top[2:], 1)
+    if recurs or has_weight or any(holds_numbers([text]) for text in top[:2]):
         return False
     over_numbers = any(holds_numbers(body[column]) for column in words)
-    if over_numbers or any(map(role_of, words.values())) or _series(table.sheet(True)):
+    if over_numbers or any(map(role_of, words.values())) or _series(sheet):
         return True
     return False if body.empty else None
 
 
-def _labelled(table: Table) -> bool:
+def _is_labelled(grid: pd.DataFrame) -> bool:
     """Whether most names down the side also stand along the top, past a corner that is none."""
-    corner, *top = table.top.values()
-    if len(table.grid) > 2 * len(top) + 1 or holds_numbers([corner]) or (corner and len(top) < 3):
+    corner, *top = grid.iloc[0]
+    if len(grid) > 2 * len(top) + 1 or holds_numbers([corner]) or (corner and len(top) < 3):
         return False
-    side = [label_key(name) for name in table.grid.iloc[1:, 0]]
+    side = [label_key(name) for name in grid.iloc[1:, 0]]
     one_edge_only = len(set(top)) < len(top) or len(side) > len(top)
     if corner and (label_key(corner) in side or (one_edge_only and holds_numbers(side, 1))):
         return False  # the corner is the first person
-    shared, cells = set(side) & set(map(label_key, top)), table.grid.iloc[1:, 1:].to_numpy()
+    shared, cells = set(side) & set(map(label_key, top)), grid.iloc[1:, 1:].to_numpy()
     return 2 * len(shared) > len(side) and (holds_numbers(cells) or not cells.any())
 
 
-def _matrix(table: Table, choice: Choice) -> Layout:
+def _matrix(table: Sheet, choice: Choice) -> Layout:
     """The shape tells whether there are names along the top, down the side, both or neither."""
-    (rows, width), columns = table.grid.shape, list(table.top)
+    grid, columns, (rows, width) = table.body, list(table.headings), table.body.shape
     if choice.listener and choice.heard:  # its names and its ties, among other columns
-        sheet = table.sheet(choice.header is not False)
-        sheet.private = frozenset(columns)
-        listener, *heard = _find(table, sheet, [choice.listener, *choice.heard])
-        return Layout(sheet, "matrix", listener, heard)
-    if choice.listener or choice.heard or choice.columns:
+        top, side = choice.header is not False, True
+    elif choice.listener or choice.heard or choice.columns:
         raise ValueError(f"{table.name}: to choose a matrix's columns, give both #from= and #to=")
-    edges = [*table.top.values(), *table.grid.iloc[:, 0]]
-    if _labelled(table) and choice.header is not False:
+    elif _is_labelled(grid) and choice.header is not False:
         top = side = True
     elif rows == width:
+        edges = [*grid.iloc[0], *grid.iloc[:, 0]]
         top = side = not holds_numbers(edges, 1) if choice.header is None else choice.header
     elif abs(rows - width) == 1:
         top, side = rows > width, rows < width
     else:
         shape = f"{rows:,} rows and {width:,} columns"
         raise ValueError(f"{table.name} has {shape}, but a matrix needs one of each per person")
-    sheet = table.sheet(top)
+    sheet = with_header(table) if top else table
     sheet.private = frozenset(columns)
+    columns = _find(sheet, choice.listener + choice.heard) or columns
     return Layout(sheet, "matrix", columns[0] if side else None, columns[int(side) :])
 
 
@@ -172,17 +166,17 @@ def _names_ends(sheet: Sheet) -> bool:
     return len(ends) == 2 and not any(ends[0] in run for run in _series(sheet) if run[2:])
 
 
-def _is_bare_list(table: Table, sheet: Sheet) -> bool:
+def _is_bare_list(sheet: Sheet, grid: pd.DataFrame) -> bool:
     """Two columns of people and perhaps one of weights, with nothing to suggest anything else."""
-    columns = _without_row_names(table)
+    columns = _without_row_names(sheet)
     if len(columns) not in (2, 3):
         return False
     one, other, *rest = (sheet.body[column] for column in columns)
-    _check_one_name_a_cell(table, one, other)
+    _check_one_name_a_cell(sheet, one, other)
     listeners, heard = people_in(one), people_in(other)
     shared = listeners & heard
-    is_square = table.grid.shape in [(2, 3), (3, 3), (4, 3)]
-    if is_square and holds_numbers(table.grid.iloc[1:, 1:], 1):
+    is_square = grid.shape in [(2, 3), (3, 3), (4, 3)]
+    if is_square and holds_numbers(grid.iloc[1:, 1:], 1):
         return False
     if not shared and (any(sheet.headings.values()) or holds_numbers(one) != holds_numbers(other)):
         return False
@@ -196,53 +190,53 @@ def _is_bare_list(table: Table, sheet: Sheet) -> bool:
     return holds_numbers(rest[0]) and not are_nominees and not is_an_end
 
 
-def _without_row_names(table: Table) -> list[int]:
-    first, *others = table.top
-    return [first, *others] if table.top[first] else others
+def _without_row_names(sheet: Sheet) -> list[int]:
+    first, *others = sheet.headings
+    return (
+        others if any(sheet.headings.values()) and not sheet.headings[first] else [first, *others]
+    )
 
 
-def _edges(table: Table, sheet: Sheet, choice: Choice) -> Layout:
+def _edges(sheet: Sheet, choice: Choice) -> Layout:
     """Each role goes to the column that the user names, or is so headed, or comes next."""
-    named = {"source": [choice.listener or ""], "target": choice.heard, "weight": choice.columns}
-    roles: dict[str, int] = {}
-    for role, names in named.items():
-        for column in _find(table, sheet, names):
-            if role in roles or column in roles.values():
-                raise ValueError(f"{table.name}: each role takes one column, and no more")
-            roles[role] = column
-    free = [column for column in _without_row_names(table) if column not in roles.values()]
+    source, target, weight = (
+        _find(sheet, c) for c in (choice.listener, choice.heard, choice.columns)
+    )
+    named = source + target + weight
+    if source[1:] or target[1:] or weight[1:] or len({*named}) < len(named):
+        raise ValueError(f"{sheet.name}: each role takes one column, and no more")
+    free = [column for column in _without_row_names(sheet) if column not in named]
 
-    def offer(role: str, columns: list[int]) -> None:
-        if role not in roles and (found := [column for column in columns if column in free]):
-            roles[role] = found[0]
-            free.remove(found[0])
+    def first_free(columns: list[int]) -> list[int]:
+        return next(([free.pop(free.index(column))] for column in columns if column in free), [])
 
-    for role in named:
-        offer(role, _headed(sheet, role))
-    by_place = not {"source", "target"} <= set(roles)
-    for role in ("source", "target"):
-        offer(role, _headed(sheet, "source") + _headed(sheet, "target"))
-        offer(role, [] if _names_ends(sheet) else free)
-    if not {"source", "target"} <= set(roles):
-        raise ValueError(f"{table.name} needs one column for the source and one for the target")
+    source = source or first_free(_headed(sheet, "source"))
+    target = target or first_free(_headed(sheet, "target"))
+    weight = weight or first_free(_headed(sheet, "weight"))
+    by_place = not (source and target)
+    rest = (
+        _headed(sheet, "source") + _headed(sheet, "target") + ([] if _names_ends(sheet) else free)
+    )
+    source, target = source or first_free(rest), target or first_free(rest)
+    if not (source and target):
+        raise ValueError(f"{sheet.name} needs one column for the source and one for the target")
     if not choice.layout:
-        _check_one_name_a_cell(table, sheet.body[roles["source"]], sheet.body[roles["target"]])
+        _check_one_name_a_cell(sheet, sheet.body[source[0]], sheet.body[target[0]])
 
-    layout = Layout(sheet, "edges", roles["source"], [roles["target"]])
+    layout = Layout(sheet, "edges", source[0], target)
     types = _headed(sheet, "type")[:1]
     if types and sheet.body[types[0]].str.fullmatch("(?i)(un)?directed").any():
         layout.direction = types[0]
     if "unweighted" not in choice.words:
-        is_headed = "weight" in roles
-        layout.weight = roles["weight"] if is_headed else _weight(layout, free, by_place, choice)
+        layout.weight = weight[0] if weight else _weight(layout, free, by_place, choice)
     return layout
 
 
-def _check_one_name_a_cell(table: Table, listeners: pd.Series, heard: pd.Series) -> None:
+def _check_one_name_a_cell(sheet: Sheet, listeners: pd.Series, heard: pd.Series) -> None:
     people = people_in(listeners.head(SAMPLE))
     if any(len(nominees(cell, people)) > 1 for cell in heard.head(SAMPLE)):
         cures = cure("If so", "nominations"), cure("If each cell is one person", "edges")
-        raise _ask(table, "seems to name several people in one cell.", *cures)
+        raise _ask(sheet, "seems to name several people in one cell.", *cures)
 
 
 def _weight(layout: Layout, spare: list[int], by_place: bool, choice: Choice) -> int | None:
@@ -274,14 +268,14 @@ def _series(sheet: Sheet) -> list[list[int]]:
     return [run for name, run in runs.items() if name and run[1:] and not people <= {*run}]
 
 
-def _nominations(table: Table, sheet: Sheet, choice: Choice) -> Layout:
-    chosen, series = _find(table, sheet, choice.heard + choice.columns), _series(sheet)
+def _nominations(sheet: Sheet, choice: Choice) -> Layout:
+    chosen, series = _find(sheet, choice.heard + choice.columns), _series(sheet)
     numbered = chosen or [column for run in series for column in run]
-    others = _find(table, sheet, [choice.listener])
-    others = others or [column for column in _without_row_names(table) if column not in numbered]
+    others = _find(sheet, choice.listener)
+    others = others or [column for column in _without_row_names(sheet) if column not in numbered]
     listeners = [column for column in others if column in _headed(sheet, "person")] or others[:1]
     if not listeners:
-        raise _ask(table, "needs a column that says whose each row is.")
+        raise _ask(sheet, "needs a column that says whose each row is.")
     candidates = numbered or [c for c, text in sheet.headings.items() if not role_of(text)]
     naming = {column: _naming(sheet, column, candidates) for column in listeners}
     listener = max(naming, key=lambda column: len(naming[column]))  # of a number and a name
@@ -297,7 +291,7 @@ def _nominations(table: Table, sheet: Sheet, choice: Choice) -> Layout:
         cures = [cure(f"For {sheet.labels(group, 2)}", *sheet.options(group)) for group in groups]
         raise Unclear([Doubt(f"{sheet.name} holds several kinds of tie.", cures)])
     if not any(groups) or not (choice.layout or _are_nominations(sheet, listener, groups[0])):
-        raise _ask(table, NOT_PLAIN)
+        raise _ask(sheet, NOT_PLAIN)
     return Layout(sheet, "nominations", listener, groups[0])
 
 

@@ -1,7 +1,6 @@
 """A network's table without its titles and comments, and what its headings and names mean."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,24 +25,8 @@ HEADINGS = {
 MARKS = OUTCOMES | {"x": "1"}
 
 
-@dataclass
-class Table:
-    """Its first row may or may not be a header."""
-
-    name: str
-    grid: pd.DataFrame
-    notes: list[str]
-
-    @property
-    def top(self) -> dict[Any, str]:
-        return dict(self.grid.iloc[0].items())
-
-    def sheet(self, header: bool) -> Sheet:
-        headings = {column: text if header else "" for column, text in self.top.items()}
-        return Sheet(self.name, headings, self.grid.iloc[int(header) :], list(self.notes))
-
-
-def read_network_table(file: Upload, choice: Choice) -> Table:
+def read_network_table(file: Upload, choice: Choice) -> Sheet:
+    """It has no headings yet, since its first row may or may not be a header."""
     separators = " " if "spaces" in choice.words else SEPARATORS
     limits = MAX_EDGES, 8 * MAX_EDGES
     grid, notes = open_grid(file, limits, names_both_ends, choice.sheet, separators=separators)
@@ -61,7 +44,13 @@ def read_network_table(file: Upload, choice: Choice) -> Table:
     if grid.iloc[start:].empty:
         raise ValueError(f"{file.name} has no ties: a row needs at least two cells")
     grid = _with_headings_in_place(_without_empty_columns(grid.iloc[start:]))
-    return Table(file.name, _with_networkx_weights(grid), notes)
+    grid = _with_networkx_weights(grid)
+    return Sheet(file.name, dict.fromkeys(map(int, grid.columns), ""), grid, notes)
+
+
+def with_header(table: Sheet) -> Sheet:
+    headings = dict(zip(table.headings, table.body.iloc[0], strict=True))
+    return Sheet(table.name, headings, table.body.iloc[1:], table.notes)
 
 
 def role_of(heading: str) -> str:

@@ -38,7 +38,7 @@ class Choice:
     layout: str | None
     header: bool | None
     sheet: str | None
-    listener: str | None
+    listener: list[str]  # one column, or none
     heard: list[str]
     columns: list[str]  # those that hold the ties
 
@@ -51,15 +51,17 @@ class Choice:
         for word in given:
             name, equals, value = word.partition("=")
             if equals and name.lower() in named:
-                named[name.lower()].append(value)
+                named[name.lower()] += [value] if value else []
             elif word.lower() not in WORDS:
                 columns.append(word)
         if "unweighted" in words:
             _only(["unweighted", *columns])
         layout = _only([word for word in LAYOUTS if word in words])
         header = HEADERS.get(_only([word for word in HEADERS if word in words]) or "")
-        sheet, listener = _only(named["sheet"]), _only(named["from"])
-        return cls(words, layout, header, sheet, listener, named["to"], columns)
+        _only(named["from"])
+        return cls(
+            words, layout, header, _only(named["sheet"]), named["from"], named["to"], columns
+        )
 
 
 def cure(when: str, *words: str) -> Cure:
