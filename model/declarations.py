@@ -36,150 +36,94 @@ class When(NamedTuple):
 
 
 DRAWN = When(lambda p: p.competencies is None)
+BIPARTITE = When(lambda p: "bipartite" in p.schemes)
+UNEVEN_ERRORS = When(lambda p: p.errors != "uniform")
+LEARNING = When(lambda p: p.coverage or p.rule == "extremised" or KNOWLEDGE[p.knowledge].feedback)
 TALKING = When(lambda p: p.talks)
+ANY_SIZE = When(lambda p: p.network not in topologies.FIXED_SIZE)
+ANY_DEGREE = When(lambda p: p.network not in topologies.IGNORE_DEGREE)
+REWIRED = When(lambda p: p.network not in topologies.IGNORE_REWIRING)
 
 
-def _field(default: Any, title: str, description: str, *when: When, **limits: Any) -> Any:
-    field = Field(default, title=title, description=description, **limits)
+def _field(default: Any, title: str, *when: When, **options: Any) -> Any:
+    field = Field(default, title=title, **options)
     field.metadata += when
     return field
 
 
 class Declared(BaseModel):
-    """The parameters, and what follows from them. `Parameters` adds the checks."""
+    """The parameters, and what follows from them. `Parameters` adds the checks.
 
-    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
+    The sentence below each is its help, on the page and in the terminal.
+    """
 
-    n_experts: int = _field(
-        200,
-        "Experts",
-        "How many experts vote.",
-        DRAWN,
-        When(lambda p: p.network not in topologies.FIXED_SIZE),
-        ge=1,
-        le=MAX_EXPERTS,
+    model_config = ConfigDict(
+        frozen=True, extra="allow", allow_inf_nan=False, use_attribute_docstrings=True
     )
-    n_bins: int = _field(
-        20, "Bins", "How many parts the probability axis is cut into.", ge=2, le=MAX_BINS
-    )
-    mean_competency: Share = _field(
-        0.35, "Mean competency", "The average chance of voting for the true bin.", DRAWN
-    )
-    competency_spread: float = _field(
-        0.3, "Competency spread", "How much experts differ; 0 makes them equal.", DRAWN, ge=0, lt=1
-    )
-    competencies: tuple[float, ...] | None = _field(
-        None, "Competencies", "Each expert's competency; sets the number of experts."
-    )
-    truth: float | None = _field(
-        None, "True probability", "The same for every question; otherwise drawn afresh.", ge=0, le=1
-    )
-    schemes: tuple[str, ...] = _field(
-        ("uniform", "bipartite", "random", "optimal"), "Weights", "Which schemes to compare."
-    )
-    bipartite_sigma: Share = _field(
-        0.5,
-        "Bipartite gap σ",
-        "The better half counts 1 + σ², the worse half 1 − σ².",
-        When(lambda p: "bipartite" in p.schemes),
-    )
-    rule: str = _field("linear", "Pooling rule", "How the weighted votes become one interval.")
-    errors: str = _field("uniform", "Errors", "Wrong votes fall anywhere, or near the truth.")
-    error_scale: float = _field(
-        1.0,
-        "Size of near misses",
-        "About how many bins a near miss strays.",
-        When(lambda p: p.errors != "uniform"),
-        gt=0,
-    )
-    misleading: Share = _field(
-        0.0, "Misleading evidence", "How often the evidence points all who see it to one wrong bin."
-    )
-    sources: int = _field(
-        1,
-        "Sources",
-        "How many groups have evidence of their own, which misleads them apart from the others.",
-        When(lambda p: p.misleading),
-        ge=1,
-        le=MAX_EXPERTS,
-    )
-    zealots: Share = _field(
-        0.0, "Zealots", "The share of experts who always give one answer, whatever they hear."
-    )
-    zealot_belief: Share = _field(
-        0.9, "Zealots' belief", "The probability that they insist on.", When(lambda p: p.n_zealots)
-    )
-    knowledge: str = _field(
-        "known", "Knowledge", "What the weights go by: true competencies, or signs of them."
-    )
-    judgement: Share = _field(
-        0.5,
-        "Judgement",
-        "The share of experts who have the reputation that they deserve.",
-        When(lambda p: p.knowledge == "reputation"),
-    )
-    coverage: float = _field(
-        0.0,
-        "Coverage",
-        "Widen each pool by a margin, to hold the truth on this share of questions. 0 is none.",
-        ge=0,
-        lt=1,
-    )
-    seed_questions: int = _field(
-        0,
-        "Seed questions",
-        "Questions asked beforehand. They are learned from, and are not scored.",
-        When(lambda p: p.coverage or p.rule == "extremised" or KNOWLEDGE[p.knowledge].feedback),
-        ge=0,
-        le=1_000_000,
-    )
-    network: Any = _field("none", "Network", "Who listens to whom before the final vote.")
-    degree: int = _field(
-        6,
-        "Neighbours",
-        "About how many others each expert listens to.",
-        TALKING,
-        When(lambda p: p.network not in topologies.IGNORE_DEGREE),
-        ge=1,
-        le=MAX_EXPERTS,
-    )
-    rewiring: Share = _field(
-        0.1,
-        "Distant ties",
-        "The share of ties moved to someone far away.",
-        TALKING,
-        When(lambda p: p.network not in topologies.IGNORE_REWIRING),
-    )
-    placement: str = _field(
-        "random", "Placement", "Who gets the seats with most listeners.", TALKING
-    )
-    influence: str = _field(
-        "copy", "Influence", "What an expert does with what they hear.", TALKING
-    )
-    conformity: Share = _field(
-        0.5, "Conformity", "How readily an expert gives way in each round.", TALKING
-    )
-    conviction: Share = _field(
-        0.0,
-        "Conviction",
-        "How much less readily those who were right in private give way.",
-        TALKING,
-    )
-    open_mindedness: Share = _field(
-        1.0,
-        "Open-mindedness",
-        "Experts ignore any belief further than this from their own.",
-        TALKING,
-    )
-    talk_rounds: int = _field(
-        5, "Rounds of talk", "How many rounds follow the private vote.", TALKING, ge=0, le=10_000
-    )
-    experts: dict[Any, int] = _field(
-        {},
-        "Your own experts",
-        "How many experts are of each kind that you have added.",
-        When(lambda p: EXPERT_KINDS),
-    )
+
+    n_experts: int = _field(200, "Experts", DRAWN, ANY_SIZE, ge=1, le=MAX_EXPERTS)
+    """How many experts vote."""
+    n_bins: int = _field(20, "Bins", ge=2, le=MAX_BINS)
+    """How many parts the probability axis is cut into."""
+    mean_competency: Share = _field(0.35, "Mean competency", DRAWN)
+    """The average chance of voting for the true bin."""
+    competency_spread: float = _field(0.3, "Competency spread", DRAWN, ge=0, lt=1)
+    """How much experts differ; 0 makes them equal."""
+    competencies: tuple[float, ...] | None = _field(None, "Competencies")
+    """Each expert's competency; sets the number of experts."""
+    truth: float | None = _field(None, "True probability", ge=0, le=1)
+    """The same for every question; otherwise drawn afresh."""
+
+    schemes: tuple[str, ...] = _field(("uniform", "bipartite", "random", "optimal"), "Weights")
+    """Which schemes to compare."""
+    bipartite_sigma: Share = _field(0.5, "Bipartite gap σ", BIPARTITE)
+    """The better half counts 1 + σ², the worse half 1 − σ²."""
+    rule: str = _field("linear", "Pooling rule")
+    """How the weighted votes become one interval."""
+
+    errors: str = _field("uniform", "Errors")
+    """Wrong votes fall anywhere, or near the truth."""
+    error_scale: float = _field(1.0, "Size of near misses", UNEVEN_ERRORS, gt=0)
+    """About how many bins a near miss strays."""
+    misleading: Share = _field(0.0, "Misleading evidence")
+    """How often the evidence points all who see it to one wrong bin."""
+    sources: int = _field(1, "Sources", When(lambda p: p.misleading), ge=1, le=MAX_EXPERTS)
+    """How many groups have evidence of their own, which misleads them apart from the others."""
+    zealots: Share = _field(0.0, "Zealots")
+    """The share of experts who always give one answer, whatever they hear."""
+    zealot_belief: Share = _field(0.9, "Zealots' belief", When(lambda p: p.n_zealots))
+    """The probability that they insist on."""
+
+    knowledge: str = _field("known", "Knowledge")
+    """What the weights go by: true competencies, or signs of them."""
+    judgement: Share = _field(0.5, "Judgement", When(lambda p: p.knowledge == "reputation"))
+    """The share of experts who have the reputation that they deserve."""
+    coverage: float = _field(0.0, "Coverage", ge=0, lt=1)
+    """Widen each pool by a margin, to hold the truth on this share of questions. 0 is none."""
+    seed_questions: int = _field(0, "Seed questions", LEARNING, ge=0, le=1_000_000)
+    """Questions asked beforehand. They are learned from, and are not scored."""
+
+    network: Any = _field("none", "Network")
+    """Who listens to whom before the final vote."""
+    degree: int = _field(6, "Neighbours", TALKING, ANY_DEGREE, ge=1, le=MAX_EXPERTS)
+    """About how many others each expert listens to."""
+    rewiring: Share = _field(0.1, "Distant ties", TALKING, REWIRED)
+    """The share of ties moved to someone far away."""
+    placement: str = _field("random", "Placement", TALKING)
+    """Who gets the seats with most listeners."""
+    influence: str = _field("copy", "Influence", TALKING)
+    """What an expert does with what they hear."""
+    conformity: Share = _field(0.5, "Conformity", TALKING)
+    """How readily an expert gives way in each round."""
+    conviction: Share = _field(0.0, "Conviction", TALKING)
+    """How much less readily those who were right in private give way."""
+    open_mindedness: Share = _field(1.0, "Open-mindedness", TALKING)
+    """Experts ignore any belief further than this from their own."""
+    talk_rounds: int = _field(5, "Rounds of talk", TALKING, ge=0, le=10_000)
+    """How many rounds follow the private vote."""
+
+    experts: dict[Any, int] = _field({}, "Your own experts", When(lambda p: EXPERT_KINDS))
+    """How many experts are of each kind that you have added."""
 
     @property
     def talks(self) -> bool:
@@ -214,7 +158,7 @@ def fields() -> dict[str, FieldInfo]:
     declared = dict(Declared.model_fields)
     for name, (default, low, high, description) in PARAMETERS.items():
         title = name.replace("_", " ").capitalize()
-        declared[name] = _field(default, title, description, ge=low, le=high)
+        declared[name] = _field(default, title, description=description, ge=low, le=high)
         declared[name].annotation = int if PARAMETERS[name].whole else float
     return declared
 
