@@ -5,4 +5,4 @@ from .entries import many_at_once as many_at_once
 from .expert import Expert as Expert
 from .influence import INFLUENCES as INFLUENCES
 from .observation import ERRORS as ERRORS
-from .votes import Belief as Belief
+from .panel import Belief as Belief

@@ -1,7 +1,11 @@
-"""What an entry of a table may declare about itself. Ours and users' do so in the same way."""
+"""What entries of the tables may declare, and must return. Ours and users' are treated alike."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+import numpy as np
+
+from elicit_weigh.agents.arrays import Ints, extremes
 
 Entry = TypeVar("Entry")
 
@@ -51,3 +55,25 @@ def many_at_once(entry: Entry) -> Entry:
 
 def takes_many(entry: Any) -> bool:
     return hasattr(entry, "many_at_once")
+
+
+def check_positions(returned: Any, shape: tuple[int, ...], n_bins: int, source: str) -> Any:
+    """A position for every expert on every question."""
+    try:
+        positions = np.array(returned, ndmin=2, copy=None)
+    except ValueError:  # rows of unequal lengths
+        positions = np.empty(0)
+    if positions.shape != shape or positions.dtype.kind not in "biuf":
+        raise ValueError(f"{source} must return a bin for each question and expert")
+    for extreme in extremes(positions):
+        if not -0.5 <= extreme <= n_bins - 0.5:
+            raise ValueError(f"{source} must return bins from 0 to {n_bins - 1}, not {extreme:g}")
+    return positions
+
+
+def check_votes(returned: Any, shape: tuple[int, ...], n_bins: int, source: str) -> Ints:
+    """The same, in whole bins."""
+    votes = check_positions(returned, shape, n_bins, source)
+    if votes.dtype.kind == "f" and (votes % 1).any():
+        raise ValueError(f"{source} must return whole bins, not {votes[votes % 1 > 0][0]:g}")
+    return np.asarray(votes, np.int16)

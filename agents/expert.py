@@ -9,8 +9,7 @@ from typing import Any, TypeVar
 import mesa
 
 from elicit_weigh.agents.competency import check_competency
-from elicit_weigh.agents.panel import Panel
-from elicit_weigh.agents.votes import Belief, position_of
+from elicit_weigh.agents.panel import Belief, Panel, position_of
 
 Answer = TypeVar("Answer")
 

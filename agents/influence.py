@@ -14,8 +14,7 @@ import numpy as np
 
 from elicit_weigh.agents.arrays import TIE, Floats, Ints
 from elicit_weigh.agents.competency import log_odds
-from elicit_weigh.agents.entries import keeps
-from elicit_weigh.agents.votes import check_positions
+from elicit_weigh.agents.entries import check_positions, keeps
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

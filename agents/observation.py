@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from elicit_weigh.agents.arrays import Floats, Ints
-from elicit_weigh.agents.entries import keeps, many_at_once, takes_many
-from elicit_weigh.agents.votes import check_votes
+from elicit_weigh.agents.entries import check_votes, keeps, many_at_once, takes_many
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.panel import Panel

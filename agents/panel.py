@@ -1,10 +1,15 @@
-"""All the experts at once. Arrays are (question, expert), or (expert,) for what never varies."""
+"""All the experts at once. Arrays are (question, expert), or (expert,) for what never varies.
+
+A vote is a bin, counted from 0. A belief is a probability. The arrays hold both as positions,
+counted in bins: position k is bin k's midpoint, the probability (k + ½)/m.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +19,6 @@ from elicit_weigh.agents.competency import check_competency
 from elicit_weigh.agents.entries import kept_by
 from elicit_weigh.agents.influence import INFLUENCES, revised
 from elicit_weigh.agents.observation import apparent_bins, luck_factors, private_votes
-from elicit_weigh.agents.votes import nearest_votes, position_of
 
 if TYPE_CHECKING:
     from elicit_weigh.agents.expert import Expert
@@ -166,3 +170,31 @@ class Panel:
         ties = 0 if self.network is None else len(self.network.speakers)
         work = len(self.competencies) + ties // 4 + 8  # of one round, counted in votes
         return slices(questions, size or max(VOTES_PER_BLOCK // work, 1))
+
+
+class Belief(float):
+    """A probability, marked as one so that it is never taken for a bin."""
+
+
+def nearest_votes(positions: Floats | float, old_votes: Ints) -> Ints:
+    """A position on the edge of two bins leans to the old vote, so neither end is favoured."""
+    votes: Ints = np.rint(positions + TIE * np.sign(old_votes - positions)).astype(np.int16)
+    return votes
+
+
+def position_of(answer: Any, expert: Any, member: str) -> float:
+    """The position of a vote or a `Belief` that an expert returns or is given."""
+    m = expert.panel.n_bins
+    if type(answer) is int and 0 <= answer < m:
+        return answer
+    source = f"{type(expert).__name__}.{member}"
+    if member in ("observe", "revise"):
+        source = f"what {source}() returns"
+    if isinstance(answer, Belief) and member in ("revise", "belief"):
+        if not 0 <= answer <= 1:
+            raise ValueError(f"{source} must be a Belief from 0 to 1, not {answer}")
+        return float(answer * m - 0.5)
+    if not isinstance(answer, Real) or not 0 <= float(answer) < m or answer % 1:
+        cure = ": for a probability, return Belief(probability)" if member == "revise" else ""
+        raise ValueError(f"{source} must be a bin from 0 to {m - 1}, not {answer!r}{cure}")
+    return float(answer)
