@@ -29,7 +29,7 @@ People = dict[Any, dict[str, Any]]  # each with their attributes, in the file's 
 
 
 @dataclass
-class Ties:
+class TieList:
     people: People
     ends: Ints  # (ties, 2): the places of who listens, and to whom
     weights: Floats
@@ -38,7 +38,7 @@ class Ties:
     two_way: Any = False  # for all ties, or for each
 
 
-def ties_in(layout: Layout, choice: Choice) -> Ties:
+def ties_in(layout: Layout, choice: Choice) -> TieList:
     sheet = layout.sheet
     used = {layout.listener, *layout.heard, layout.weight, layout.direction}
     spare = [column for column in sheet.headings if column not in used]
@@ -55,7 +55,7 @@ def ties_in(layout: Layout, choice: Choice) -> Ties:
     return ties
 
 
-def _edges(layout: Layout) -> Ties:
+def _edges(layout: Layout) -> TieList:
     sheet, body = layout.sheet, layout.sheet.body
     ends = [layout.listener or 0, *layout.heard]
     names = body[ends].to_numpy()
@@ -73,7 +73,7 @@ def _edges(layout: Layout) -> Ties:
         sheet.notes.append(f"Left out, with no weight above 0: {counted(unweighted, 'row')}.")
     kept = np.flatnonzero(~lacking.all(axis=1))  # someone in a skipped row is still a person
     people, places = _numbered(np.where(lacking, names[:, ::-1], names)[kept])
-    ties = Ties(people, places, np.where(bad, 0, weights)[kept], how, sheet.notes)
+    ties = TieList(people, places, np.where(bad, 0, weights)[kept], how, sheet.notes)
     if layout.direction is not None:
         ties.two_way = (body[layout.direction].str.lower() == "undirected").to_numpy()[kept]
     return ties
@@ -88,7 +88,7 @@ def _blank_is_a_tie(layout: Layout, weights: Floats) -> bool:
     return is_third and not np.isin(weights, (0, 1)).all()
 
 
-def _nominations(layout: Layout) -> Ties:
+def _nominations(layout: Layout) -> TieList:
     sheet, listener = layout.sheet, layout.listener or 0
     cells = sheet.body[[listener, *layout.heard]].to_numpy()
     for name, *counts in cells[-1:]:
@@ -110,10 +110,10 @@ def _nominations(layout: Layout) -> Ties:
     if strangers:
         sheet.notes.append(f"People who have no row are named in {rows_named(strangers)}.")
     everyone, places = _numbered(np.array([(who, who) for who in body[listener]] + pairs, object))
-    return Ties(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
+    return TieList(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
 
 
-def _matrix(layout: Layout, choice: Choice) -> Ties:
+def _matrix(layout: Layout, choice: Choice) -> TieList:
     sheet, heard, how = layout.sheet, list(layout.heard), str(layout)
     cells = sheet.body[heard].to_numpy()
     weights = read_weights(cells, MARKS | dict.fromkeys(MISSING - {"?"}, "0"))
@@ -154,7 +154,7 @@ def _matrix(layout: Layout, choice: Choice) -> Ties:
     ordered = np.zeros((len(weights), len(names)))
     ordered[:, columns] = np.nan_to_num(weights)
     people: People = {name: {} for name in names}
-    return Ties(people, np.argwhere(ordered), ordered[ordered > 0], how, sheet.notes)
+    return TieList(people, np.argwhere(ordered), ordered[ordered > 0], how, sheet.notes)
 
 
 def _ends_in_totals(names: list[str], weights: Floats) -> bool:

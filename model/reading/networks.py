@@ -19,7 +19,7 @@ from elicit_weigh.model.reading.graph_formats import format_of, read_format
 from elicit_weigh.model.reading.headings import heading_key
 from elicit_weigh.model.reading.network_layout import find_layout
 from elicit_weigh.model.reading.network_table import read_network_table
-from elicit_weigh.model.reading.network_ties import Ties, ties_in
+from elicit_weigh.model.reading.network_ties import TieList, ties_in
 from elicit_weigh.model.reading.numbers import read_number
 from elicit_weigh.model.reading.sheet import SKIP
 from elicit_weigh.model.reading.source import (
@@ -55,7 +55,7 @@ def read_network(source: str | os.PathLike[str], folder: Path = Path()) -> nx.Gr
     return graph
 
 
-def _graph_of(ties: Ties, choice: Choice) -> nx.Graph:
+def _graph_of(ties: TieList, choice: Choice) -> nx.Graph:
     """Repeated ties add up, and a weight of 0 is no tie."""
     ends = ties.ends[:, ::-1] if "reversed" in choice.words else ties.ends
     two_way, weights = np.asarray(ties.two_way | ("undirected" in choice.words)), ties.weights
@@ -78,7 +78,7 @@ def _graph_of(ties: Ties, choice: Choice) -> nx.Graph:
     return graph
 
 
-def _ties_in_format(file: Upload, name: str, choice: Choice) -> Ties:
+def _ties_in_format(file: Upload, name: str, choice: Choice) -> TieList:
     if choice.layout or choice.header is not None or choice.listener or choice.heard:
         raise ValueError(f"{file.name} states its own layout: leave that correction out")
     graph, notes = read_format(file, name), []
@@ -112,7 +112,7 @@ def _ties_in_format(file: Upload, name: str, choice: Choice) -> Ties:
     how = f"a {name} file"
     how += " in which each arrow's source listens to its target" if graph.is_directed() else ""
     how += f", weighted by {key}" if key else ""
-    return Ties(dict(graph.nodes(data=True)), ends, weights, how, notes, not graph.is_directed())
+    return TieList(dict(graph.nodes(data=True)), ends, weights, how, notes, not graph.is_directed())
 
 
 def _attribute_of_ties(
