@@ -15,7 +15,7 @@ from .aggregation.weights import weigh as weigh
 from .elicitation import ElicitationModel as ElicitationModel
 from .extra import PARAMETERS as PARAMETERS
 from .extra import Parameter as Parameter
-from .networks.topologies import TOPOLOGIES as TOPOLOGIES
+from .networks import TOPOLOGIES as TOPOLOGIES
 from .parameters import Parameters as Parameters
 from .reading.networks import read_network as read_network
 from .simulation import simulate as simulate

@@ -9,12 +9,12 @@ from pydantic.fields import FieldInfo
 from elicit_weigh.agents.entries import EXPERT_KINDS
 from elicit_weigh.agents.influence import INFLUENCES
 from elicit_weigh.agents.observation import ERRORS
+from elicit_weigh.model import networks
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.aggregation.pooling import RULES
 from elicit_weigh.model.aggregation.weights import SCHEMES
 from elicit_weigh.model.checks import MAX_BINS, MAX_EXPERTS
 from elicit_weigh.model.extra import PARAMETERS
-from elicit_weigh.model.networks import topologies
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -23,7 +23,7 @@ CHOICES: dict[str, Collection[str]] = {
     "rule": RULES,
     "errors": ERRORS,
     "knowledge": KNOWLEDGE,
-    "network": topologies.TOPOLOGIES,
+    "network": networks.TOPOLOGIES,
     "placement": ("random", "best_central", "worst_central", "own_central", "zealots_central"),
     "influence": INFLUENCES,
 }
@@ -40,9 +40,9 @@ BIPARTITE = When(lambda p: "bipartite" in p.schemes)
 UNEVEN_ERRORS = When(lambda p: p.errors != "uniform")
 LEARNING = When(lambda p: p.coverage or p.rule == "extremised" or KNOWLEDGE[p.knowledge].feedback)
 TALKING = When(lambda p: p.talks)
-ANY_SIZE = When(lambda p: p.network not in topologies.FIXED_SIZE)
-ANY_DEGREE = When(lambda p: p.network not in topologies.IGNORE_DEGREE)
-REWIRED = When(lambda p: p.network not in topologies.IGNORE_REWIRING)
+ANY_SIZE = When(lambda p: p.network not in networks.FIXED_SIZE)
+ANY_DEGREE = When(lambda p: p.network not in networks.IGNORE_DEGREE)
+REWIRED = When(lambda p: p.network not in networks.IGNORE_REWIRING)
 
 
 def _field(default: Any, title: str, *when: When, **options: Any) -> Any:

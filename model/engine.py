@@ -19,8 +19,8 @@ from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE, the_truth
 from elicit_weigh.model.aggregation.margins import Margins
 from elicit_weigh.model.aggregation.pooling import RULES, apply_rule, extremised, linear
 from elicit_weigh.model.aggregation.weights import Setting, weighed
-from elicit_weigh.model.networks.seating import build_graph, seat_experts
-from elicit_weigh.model.panels import build_panel, draw_own_experts
+from elicit_weigh.model.networks import build_graph
+from elicit_weigh.model.panels import build_panel, draw_own_experts, seat_experts
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.results.opinion import measure_opinion
 from elicit_weigh.model.streams import Streams
@@ -37,13 +37,8 @@ class Engine:
         self.graph = None
         self.seats: Ints = np.arange(parameters.n_experts)  # the expert on each node
         if parameters.talks:
-            self.graph = build_graph(
-                parameters.network,
-                parameters.n_experts,
-                parameters.degree,
-                parameters.rewiring,
-                seed,
-            )
+            shape = parameters.n_experts, parameters.degree, parameters.rewiring
+            self.graph = build_graph(parameters.network, *shape, seed)
             self.seats, self.panel.network = seat_experts(
                 self.graph, self.panel, self.own_experts, parameters.placement, seed
             )

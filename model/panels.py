@@ -1,10 +1,13 @@
-"""Drawing a panel from a setting: its competencies, and who plays which part."""
+"""Drawing a panel from a setting: its competencies, who plays which part, and who sits where."""
 
+import networkx as nx
 import numpy as np
+from scipy import sparse
 
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.agents.competency import draw_competencies
 from elicit_weigh.agents.panel import Panel
+from elicit_weigh.agents.ties import Ties
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import stream
@@ -61,3 +64,39 @@ def _misjudge(parameters: Parameters, seed: int) -> Ints:
     reputed_as = np.arange(n)
     reputed_as[misjudged] = rng.permutation(misjudged)
     return reputed_as
+
+
+def seat_experts(
+    graph: nx.Graph, panel: Panel, own_experts: Ints, placement: str, seed: int
+) -> tuple[Ints, Ties]:
+    """Which expert sits on each node, and the ties that this gives them.
+
+    Placement moves experts, not competencies, so it leaves the private votes as they were.
+    """
+    attention = nx.to_scipy_sparse_array(graph, dtype=float, format="csr")
+    attention.eliminate_zeros()
+    if not ((attention.data > 0) & (attention.data < np.inf)).all():
+        raise ValueError("the weight of every edge must be a finite number, 0 or more")
+    n_experts = len(graph)
+    seats = np.arange(n_experts)
+    if placement != "random":
+        rng = stream(seed, "placement")
+        audience = np.bincount(attention.indices, minlength=n_experts) - (attention.diagonal() > 0)
+        # Equally central nodes are drawn by lot, or a ring would seat the best side by side.
+        least_heard_first = np.lexsort((rng.random(n_experts), audience))
+        seats[least_heard_first] = _most_central_last(panel, own_experts, placement, rng)
+        nodes = np.argsort(seats)
+        attention = sparse.csr_array(attention[nodes][:, nodes])
+    attention.sort_indices()
+    return seats, Ties(attention)
+
+
+def _most_central_last(
+    panel: Panel, own_experts: Ints, placement: str, rng: np.random.Generator
+) -> Ints:
+    if placement in ("best_central", "worst_central"):
+        best_last = np.argsort(panel.competencies, kind="stable")
+        return best_last if placement == "best_central" else best_last[::-1]
+    central = panel.zealots if placement == "zealots_central" else own_experts
+    others = np.delete(np.arange(len(panel.competencies)), central)
+    return np.concatenate([rng.permutation(others), central[::-1]])

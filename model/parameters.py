@@ -10,11 +10,10 @@ import networkx as nx
 from pydantic import ValidationError, field_validator, model_validator
 
 from elicit_weigh.agents.entries import EXPERT_KINDS
-from elicit_weigh.model import checks
+from elicit_weigh.model import checks, networks
 from elicit_weigh.model.checks import MAX_EXPERTS, refusal
 from elicit_weigh.model.declarations import CHOICES, Declared, allowed, fields
 from elicit_weigh.model.extra import PARAMETERS, extra_defaults
-from elicit_weigh.model.networks import topologies
 from elicit_weigh.model.reading.source import find_source
 
 
@@ -98,7 +97,7 @@ class Parameters(Declared):
     @field_validator("network", mode="before")
     @classmethod
     def _check_network(cls, value: Any) -> Any:
-        names = ["none", *topologies.TOPOLOGIES]
+        names = ["none", *networks.TOPOLOGIES]
         value = checks.respelt(value, names)
         if value is None or (isinstance(value, str) and value in names):
             return value or "none"
@@ -110,7 +109,7 @@ class Parameters(Declared):
             message = refusal("network", allowed("network"), value)
             raise ValueError(message + checks.suggestion(value, names))
         checks.check_whole("the network's number of nodes", len(value), 1, MAX_EXPERTS)
-        topologies.check_edges(value.number_of_edges())
+        networks.check_edges(value.number_of_edges())
         for source, target, weight in value.edges(data="weight", default=1):
             if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
                 edge = f"the weight of the edge from {source!r} to {target!r}"
@@ -120,13 +119,13 @@ class Parameters(Declared):
     @model_validator(mode="after")
     def _settle_size(self) -> Self:
         named = isinstance(self.network, str)
-        nodes = topologies.FIXED_SIZE.get(self.network) if named else len(self.network)
+        nodes = networks.FIXED_SIZE.get(self.network) if named else len(self.network)
         listed = len(self.competencies or ())
         if nodes and listed and nodes != listed:
             raise ValueError(f"competencies must have one value per node: {nodes}, not {listed}")
         n = self.__dict__["n_experts"] = nodes or listed or self.n_experts
         if named and self.talks:
-            topologies.check_edges(topologies.expected_edges(self.network, n, self.degree))
+            networks.check_edges(networks.expected_edges(self.network, n, self.degree))
         counts = list(self.experts.values())
         if sum(counts) > n or min(counts, default=0) < 0:
             raise ValueError(refusal("experts", f"counts that add up to at most {n}", counts))

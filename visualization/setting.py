@@ -5,7 +5,7 @@ from urllib.parse import unquote, unquote_plus, urlencode
 
 from elicit_weigh.model import checks
 from elicit_weigh.model.declarations import CHOICES, fields, limits
-from elicit_weigh.model.networks.topologies import expected_edges
+from elicit_weigh.model.networks import expected_edges
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
 

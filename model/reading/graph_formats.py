@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import networkx as nx
 
 from elicit_weigh.model.checks import MAX_EXPERTS, check_whole
-from elicit_weigh.model.networks.topologies import check_edges
+from elicit_weigh.model.networks import check_edges
 from elicit_weigh.model.reading.files import Upload, decode
 
 SIGNS = {

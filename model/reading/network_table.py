@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elicit_weigh.model.networks.topologies import MAX_EDGES
+from elicit_weigh.model.networks import MAX_EDGES
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.headings import PEOPLE, heading_key, known_as, match_key
 from elicit_weigh.model.reading.numbers import MISSING, OUTCOMES, read_cells

@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from elicit_weigh.model.networks.topologies import check_edges
+from elicit_weigh.model.networks import check_edges
 from elicit_weigh.model.phrases import counted, listed
 from elicit_weigh.model.reading.cures import Doubt, Unclear
 from elicit_weigh.model.reading.files import Upload, load

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from elicit_weigh.model.history import Columns
-from elicit_weigh.model.networks.description import describe_graph
+from elicit_weigh.model.networks import describe_graph
 from elicit_weigh.model.panels import panel_competencies
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted

@@ -6,7 +6,7 @@ from math import comb, gcd, perm
 import numpy as np
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.networks.seating import build_graph
+from elicit_weigh.model.networks import build_graph
 from elicit_weigh.model.streams import stream
 from elicit_weigh.runs.room.state import Deck, Event, Question, Sample, State, Votes, voted
 

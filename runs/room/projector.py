@@ -9,7 +9,7 @@ import networkx as nx
 import segno
 
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.networks.topologies import TOPOLOGIES
+from elicit_weigh.model.networks import TOPOLOGIES
 from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import file_names

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from elicit_weigh.model.checks import check_choice, check_whole
-from elicit_weigh.model.networks.topologies import FIXED_SIZE, TOPOLOGIES
+from elicit_weigh.model.networks import FIXED_SIZE, TOPOLOGIES
 from elicit_weigh.model.phrases import counted, listed
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.room import draws

@@ -8,7 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from elicit_weigh.model.networks.description import describe_graph
+from elicit_weigh.model.networks import describe_graph
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
 from elicit_weigh.runs.output import announce, holds_something, manifest, other_versions

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from elicit_weigh.model.networks.topologies import small_world
+from elicit_weigh.model.networks import small_world
 
 
 @pytest.mark.parametrize(("n", "degree"), [(200, 6), (120, 108), (100, 96)])

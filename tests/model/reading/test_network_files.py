@@ -5,9 +5,8 @@ import re
 import pytest
 from network_samples import CASES, answers, read, ties
 
-from elicit_weigh.model import read_network
-from elicit_weigh.model.networks import topologies
-from elicit_weigh.model.networks.description import describe_graph
+from elicit_weigh.model import networks, read_network
+from elicit_weigh.model.networks import describe_graph
 
 CLEAN = "source,target,weight\nAnn Lee,Team #1,2.5\nTeam #1,Zoë,\nZoë,Ann Lee,0\n"
 EDGES = [("Ann Lee", "Team #1", 2.5), ("Team #1", "Zoë", 1)]
@@ -255,7 +254,7 @@ def test_what_is_wrong_or_ambiguous_is_named_without_names(tmp_path, content, wo
 def test_too_many_edges_are_refused(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="limit of 5,000,000 rows"):
         read(tmp_path, "1,2\n" * 5_001_000)
-    monkeypatch.setattr(topologies, "MAX_EDGES", 1)
+    monkeypatch.setattr(networks, "MAX_EDGES", 1)
     with pytest.raises(ValueError, match="at most 1 edges"):
         read(tmp_path, CLEAN)
 

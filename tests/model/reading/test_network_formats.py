@@ -5,7 +5,7 @@ import pytest
 from network_samples import CASES, answers, read, ties
 
 from elicit_weigh.model import ElicitationModel, read_network
-from elicit_weigh.model.networks.description import describe_graph
+from elicit_weigh.model.networks import describe_graph
 
 VERTICES = '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n'
 GML_NODES = 'node [ id 1 label "a" ] node [ id 2 label "é" ]'

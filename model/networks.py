@@ -1,10 +1,13 @@
-"""Named networks. Each takes the panel's size, the degree, the rewiring chance and a seed."""
+"""Who listens to whom. A topology takes the panel's size, the degree, the rewiring and a seed."""
 
 import itertools
 import random
 from collections.abc import Callable
 
 import networkx as nx
+
+from elicit_weigh.model.phrases import counted
+from elicit_weigh.model.streams import stream
 
 MAX_EDGES = 5_000_000
 
@@ -119,3 +122,26 @@ def check_edges(edges: int) -> None:
             f"network must have at most {MAX_EDGES:,} edges, not {edges:,}: "
             "use fewer experts or a sparser network"
         )
+
+
+def build_graph(
+    network: str | nx.Graph, n_experts: int, degree: int, rewiring: float, seed: int
+) -> nx.Graph:
+    if not isinstance(network, str):
+        return network
+    graph_seed = int(stream(seed, "graph").integers(2**62))
+    graph = TOPOLOGIES[network](n_experts, degree, rewiring, graph_seed)
+    if not isinstance(graph, nx.Graph) or len(graph) != n_experts:
+        raise ValueError(f"the topology {network} must return a graph of {n_experts:,} nodes")
+    return graph
+
+
+def describe_graph(graph: nx.Graph) -> str:
+    """Its people and ties and, if it came from a file, how that was read."""
+    weighed = graph.edges(data="weight", default=1)
+    ties = {(listener, heard) for listener, heard, weight in weighed if weight}
+    kind = "one-way tie" if graph.is_directed() else "two-way tie"
+    words = f"{counted(len(graph), 'person', 'people')} and {counted(len(ties), kind)}"
+    if loops := sum(listener == heard for listener, heard in ties):
+        words += f" ({loops:,} to oneself)"
+    return f"{words}, from {graph.graph['reading']}" if "reading" in graph.graph else words

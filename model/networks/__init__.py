@@ -1,1 +1,0 @@
-"""Who listens to whom: named topologies, network files and seating."""
