@@ -20,8 +20,8 @@ from .parameters import Parameters as Parameters
 from .reading.networks import read_network as read_network
 from .simulation import simulate as simulate
 from .survey.from_files import pool_survey as pool_survey
+from .theory.guarantees import finest_bins as finest_bins
 from .theory.guarantees import miss_probability as miss_probability
+from .theory.guarantees import panel_size as panel_size
 from .theory.guarantees import win_bound as win_bound
 from .theory.guarantees import win_probability as win_probability
-from .theory.planning import finest_bins as finest_bins
-from .theory.planning import panel_size as panel_size

@@ -16,8 +16,13 @@ from elicit_weigh.model.phrases import chance
 from elicit_weigh.model.results.cautions import guaranteed_miss
 from elicit_weigh.model.simulation import simulate
 from elicit_weigh.model.theory.exact import MAX_EXACT
-from elicit_weigh.model.theory.guarantees import METHODS, methods_for
-from elicit_weigh.model.theory.planning import UnreachableError, finest_bins, panel_size
+from elicit_weigh.model.theory.guarantees import (
+    METHODS,
+    UnreachableError,
+    finest_bins,
+    methods_for,
+    panel_size,
+)
 from elicit_weigh.runs.output import manifest
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures.paper import guarantee_by_size

@@ -24,8 +24,7 @@ from elicit_weigh.model import (
     win_probability,
 )
 from elicit_weigh.model.theory.exact import most_weighted_experts
-from elicit_weigh.model.theory.guarantees import METHODS
-from elicit_weigh.model.theory.planning import UnreachableError
+from elicit_weigh.model.theory.guarantees import METHODS, UnreachableError
 
 COMMITTEE = np.array([0.9, 0.6, 0.4, 0.3])
 
