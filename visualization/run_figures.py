@@ -12,7 +12,7 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.scoring import distance
 from elicit_weigh.model.phrases import kl_with_share
 from elicit_weigh.model.results.opinion import SHARES
-from elicit_weigh.model.results.tables import OF_EXPERTS
+from elicit_weigh.model.results.verdicts import OF_EXPERTS
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     TITLES,

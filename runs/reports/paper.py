@@ -25,8 +25,7 @@ from elicit_weigh.model.engine import Engine
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted, percent
 from elicit_weigh.model.results.summary import score_panel, summarise
-from elicit_weigh.model.results.tables import meanings, score_table
-from elicit_weigh.model.results.verdicts import Contest
+from elicit_weigh.model.results.verdicts import Contest, meanings, score_table
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import manifest

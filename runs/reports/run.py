@@ -11,7 +11,7 @@ from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.results.cautions import cautions, guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores, summarise
-from elicit_weigh.model.results.tables import OF_EXPERTS, cells
+from elicit_weigh.model.results.verdicts import OF_EXPERTS, cells
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv

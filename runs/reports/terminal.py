@@ -7,8 +7,7 @@ from typing import TypeVar
 import pandas as pd
 from tqdm import tqdm
 
-from elicit_weigh.model.results.tables import meanings, score_table
-from elicit_weigh.model.results.verdicts import Contest
+from elicit_weigh.model.results.verdicts import Contest, meanings, score_table
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from elicit_weigh.model.checks import as_text, check_name
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.summary import summarise
-from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS, error_measure
+from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS, error_measure
 from elicit_weigh.visualization.figures.canvas import shorten
 from elicit_weigh.visualization.figures.sweep import describe, of_uniform, sweep_figures
 

@@ -13,7 +13,7 @@ from elicit_weigh.model.reading.files import load, read_toml
 from elicit_weigh.model.reading.networks import read_network
 from elicit_weigh.model.reading.source import find_source
 from elicit_weigh.model.results.summary import score_names
-from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS
+from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS
 from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.grid import cell, expand, swept_values

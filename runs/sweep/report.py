@@ -8,8 +8,7 @@ import pandas as pd
 from elicit_weigh.agents.arrays import TIE
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.model.results.tables import HEADINGS, OF_EXPERTS, cells, meanings
-from elicit_weigh.model.results.verdicts import Contest
+from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS, Contest, cells, meanings
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.runs.sweep.analysis import Study
 from elicit_weigh.runs.sweep.plan import Plan, View

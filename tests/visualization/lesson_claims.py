@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from elicit_weigh.model import ElicitationModel, simulate
-from elicit_weigh.model.results.tables import cells
+from elicit_weigh.model.results.verdicts import cells
 from elicit_weigh.visualization.course.run import long_run
 
 CLAIMS = {}

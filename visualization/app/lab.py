@@ -9,7 +9,7 @@ import pandas as pd
 import solara
 
 from elicit_weigh.model.results.cautions import cautions
-from elicit_weigh.model.results.tables import error_measure, meanings, score_table
+from elicit_weigh.model.results.verdicts import error_measure, meanings, score_table
 from elicit_weigh.visualization.app.run_controls import follow_steps
 from elicit_weigh.visualization.app.widgets import Download, component, png
 from elicit_weigh.visualization.lab_model import LabModel

@@ -9,7 +9,7 @@ import pandas as pd
 from elicit_weigh.model.panels import panel_competencies
 from elicit_weigh.model.results.cautions import cautions, guaranteed_miss
 from elicit_weigh.model.results.summary import score_panel
-from elicit_weigh.model.results.tables import cells
+from elicit_weigh.model.results.verdicts import cells
 from elicit_weigh.model.simulation import simulate
 from elicit_weigh.visualization.course.lesson import PICTURES, Lesson, has_guarantee
 from elicit_weigh.visualization.lab_model import LabModel

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.phrases import TRACE
-from elicit_weigh.model.results.tables import OF_EXPERTS, error_measure, is_wide
+from elicit_weigh.model.results.verdicts import OF_EXPERTS, error_measure, is_wide
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.style import Look, look
 

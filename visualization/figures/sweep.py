@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from elicit_weigh.model.declarations import fields
 from elicit_weigh.model.phrases import TRACE
-from elicit_weigh.model.results.tables import OF_EXPERTS, is_wide
+from elicit_weigh.model.results.verdicts import OF_EXPERTS, is_wide
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     TITLES,
