@@ -11,7 +11,7 @@ from elicit_weigh.agents.observation import ERRORS
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.knowledge import KNOWLEDGE
 from elicit_weigh.model.parameters import Parameters
-from elicit_weigh.model.phrases import chance
+from elicit_weigh.model.phrases import bin_name, chance
 from elicit_weigh.model.theory.exact import MAX_EXACT
 from elicit_weigh.model.theory.guarantees import miss_probability
 
@@ -47,9 +47,8 @@ def guarantee_in_words(parameters: Parameters, panels: Iterable[Floats]) -> str:
 def broken_assumptions(parameters: Parameters) -> list[str]:
     """Why the plurality guarantees do not cover this setting; empty if they do."""
     reasons = []
-    silent = parameters.conformity == 0 and "conformity" in kept_by(
-        INFLUENCES[parameters.influence]
-    )
+    influence = INFLUENCES[parameters.influence]
+    silent = parameters.conformity == 0 and "conformity" in kept_by(influence)
     if parameters.rounds > 1 and not silent:
         reasons.append("experts talk, so their votes are not independent")
     kept = kept_by(ERRORS[parameters.errors])
@@ -68,9 +67,15 @@ def broken_assumptions(parameters: Parameters) -> list[str]:
 
 def cautions(parameters: Parameters) -> list[str]:
     """Sentences to show beside a setting's results."""
-    sentences = []
-    if _truth_is_on_an_edge(parameters):
-        sentences.append(_edge_in_words(parameters))
+    sentences, bins, truth = [], Bins(parameters.n_bins), parameters.truth
+    if truth is not None and truth in (ends := bins.interval(bins.index(truth))):
+        side = "at it, or starts just above it," if truth < 1 else "even slightly below it"
+        sentences.append(
+            f"The truth, {truth * 100:.4g}%, is on the edge of its bin, "
+            f"{bin_name(bins.index(truth), len(bins))}. A pool that ends {side} is a miss, so a "
+            "nearly perfect pool may seldom hit. KL is not affected. A truth of "
+            f"{np.mean(ends):.4g} avoids this."
+        )
     unknown = [
         kind.__name__
         for kind in _kinds(parameters)
@@ -93,19 +98,3 @@ def _votes_its_own_way(kind: type) -> bool:
     from elicit_weigh.agents.expert import own_ways  # Mesa is slow to load
 
     return bool({"observe", "step"} & set(own_ways(kind)))
-
-
-def _truth_is_on_an_edge(parameters: Parameters) -> bool:
-    bins, truth = Bins(parameters.n_bins), parameters.truth
-    return truth is not None and truth in bins.interval(bins.index(truth))
-
-
-def _edge_in_words(parameters: Parameters) -> str:
-    bins, truth = Bins(parameters.n_bins), parameters.truth or 0
-    lower, upper = bins.interval(bins.index(truth))
-    side = "ends even slightly below it" if truth == 1 else "ends at it, or starts just above it,"
-    return (
-        f"The truth, {truth * 100:.4g}%, is on the edge of its bin, {lower * 100:.4g}–"
-        f"{upper * 100:.4g}%. A pool that {side} is a miss, so a nearly perfect pool may "
-        f"seldom hit. KL is not affected. A truth of {(lower + upper) / 2:.4g} avoids this."
-    )
