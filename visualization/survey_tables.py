@@ -3,8 +3,8 @@
 import pandas as pd
 
 from elicit_weigh.model.phrases import percent, probability
-from elicit_weigh.model.survey.choices import Choice
 from elicit_weigh.model.survey.explanation import typical_miss
+from elicit_weigh.model.survey.learner import Choice
 from elicit_weigh.model.survey.pooling import Survey
 
 GLOSSARY = (

@@ -12,9 +12,8 @@ from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.extremising import stretch
 from elicit_weigh.model.phrases import points, probability
 from elicit_weigh.model.survey import auto
-from elicit_weigh.model.survey.choices import AUTO, AVERAGE, Choice
 from elicit_weigh.model.survey.key import FEWEST_KEY_QUESTIONS, Key
-from elicit_weigh.model.survey.learner import Learner
+from elicit_weigh.model.survey.learner import AUTO, AVERAGE, Choice, Learner
 from elicit_weigh.model.survey.people import covers_truth
 
 CONVINCING = 0.9  # the share of auto's trust that it takes to state a finding

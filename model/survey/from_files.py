@@ -14,7 +14,7 @@ from elicit_weigh.model.reading.lookups import read_key, read_own_weights
 from elicit_weigh.model.reading.reading import Corrections, Names, Reading
 from elicit_weigh.model.reading.roles import propose
 from elicit_weigh.model.reading.sheet import Source
-from elicit_weigh.model.survey.choices import weight_names
+from elicit_weigh.model.survey.learner import weight_names
 from elicit_weigh.model.survey.pooling import Survey, pool_answers
 
 EXAMPLE = Path(__file__).parent / "example"

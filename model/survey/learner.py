@@ -1,6 +1,7 @@
-"""Pooling by any rule and weights, with only what one key teaches."""
+"""Ways to pool real answers, and pooling by any of them with only what one key teaches."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,18 +9,66 @@ from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.agents.competency import log_odds
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.aggregation.pooling import apply_rule
+from elicit_weigh.model.aggregation.pooling import RULES, apply_rule
 from elicit_weigh.model.aggregation.profile import Profile
-from elicit_weigh.model.aggregation.weights import Setting, normalise, shares
+from elicit_weigh.model.aggregation.weights import SCHEMES, Setting, normalise, shares
+from elicit_weigh.model.checks import check_name
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.survey import auto
 from elicit_weigh.model.survey.assumptions import KeyVotes
-from elicit_weigh.model.survey.choices import AUTO, Choice
 from elicit_weigh.model.survey.key import Key
 
 # These rules can pool the best guesses too. Any other's estimate is the middle of its pool.
 AVERAGING_RULES = ("linear", "median", "geometric", "extremised")
 SIGMA = Parameters.model_fields["bipartite_sigma"].default
+
+
+def rule_names() -> dict[str, str]:
+    """Each value of `rule`, with its name in menus. A plugin may add some at any time."""
+    return {"auto": "auto"} | {rule: rule for rule in RULES}
+
+
+def weight_names() -> dict[str, str]:
+    """Each value of `weights`, with its name in menus, tables and verdicts."""
+    return {"auto": "learned weights"} | {scheme: f"{scheme} weights" for scheme in SCHEMES}
+
+
+class Choice(NamedTuple):
+    """A way to pool."""
+
+    rule: str
+    weights: str  # "file" for the user's own numbers
+
+    @property
+    def weights_name(self) -> str:
+        return weight_names().get(self.weights, "your weights")
+
+    @property
+    def name(self) -> str:
+        if self == AVERAGE:
+            return "the plain average"
+        if self == AUTO:
+            return "auto"
+        if self.rule == "linear":
+            return self.weights_name
+        return f"{self.rule} with {self.weights_name}"
+
+
+AVERAGE = Choice("linear", "uniform")
+OPTIMAL = Choice("linear", "optimal")
+AUTO = Choice("auto", "auto")
+
+
+def choose(rule: str, weights: str | Floats, has_key: bool) -> Choice:
+    """Check what was asked for, and settle what `auto` means beside it."""
+    rule = check_name("rule", rule, rule_names())
+    scheme = check_name("weights", weights, weight_names()) if isinstance(weights, str) else "file"
+    if not has_key:
+        if rule == "posterior" or scheme not in ("auto", "uniform", "random", "file"):
+            needy = "the rule posterior" if rule == "posterior" else f"the scheme {scheme}"
+            raise ValueError(f"{needy} needs competencies, so it needs a key: give one with --key")
+        scheme = "uniform" if scheme == "auto" else scheme
+    return Choice("linear" if rule == "auto" and scheme != "auto" else rule, scheme)
 
 
 class Learner:

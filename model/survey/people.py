@@ -5,9 +5,8 @@ import pandas as pd
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.answers import Answers
-from elicit_weigh.model.survey.choices import Choice
 from elicit_weigh.model.survey.key import Key
-from elicit_weigh.model.survey.learner import Learner
+from elicit_weigh.model.survey.learner import Choice, Learner
 
 
 def experts_table(

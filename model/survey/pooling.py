@@ -13,9 +13,8 @@ from elicit_weigh.model.aggregation.pooling import RULES
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.survey import doubt, explanation
 from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
-from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice, choose
 from elicit_weigh.model.survey.key import Key, compare, difference, folds, squared_error, whole_key
-from elicit_weigh.model.survey.learner import Learner
+from elicit_weigh.model.survey.learner import AUTO, AVERAGE, OPTIMAL, Choice, Learner, choose
 from elicit_weigh.model.survey.people import experts_table, without_names
 
 Pools = dict[Choice, Floats]  # each is (lower end, estimate and upper end; question)

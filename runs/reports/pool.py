@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from elicit_weigh.model.survey.choices import OPTIMAL
+from elicit_weigh.model.survey.learner import OPTIMAL
 from elicit_weigh.model.survey.pooling import Survey
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures.labels import short_labels

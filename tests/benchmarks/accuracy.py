@@ -27,9 +27,8 @@ from recipes import RECIPES, best_five, folds
 
 from elicit_weigh.model import Bins
 from elicit_weigh.model.aggregation.margins import widened
-from elicit_weigh.model.survey.choices import OPTIMAL
 from elicit_weigh.model.survey.key import Key
-from elicit_weigh.model.survey.learner import Learner
+from elicit_weigh.model.survey.learner import OPTIMAL, Learner
 from elicit_weigh.model.survey.pooling import pool_answers
 
 TRUTHS = {"outcomes": True, "probabilities": False}

@@ -10,8 +10,8 @@ from elicit_weigh.model.reading.files import Upload, load
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.roles import propose
 from elicit_weigh.model.reading.sheet import Sheet
-from elicit_weigh.model.survey.choices import rule_names, weight_names
 from elicit_weigh.model.survey.from_files import EXAMPLE, pool_reading
+from elicit_weigh.model.survey.learner import rule_names, weight_names
 from elicit_weigh.model.survey.pooling import Survey
 from elicit_weigh.visualization.app import class_state as state
 from elicit_weigh.visualization.app.class_reading import HowItWasRead, Question

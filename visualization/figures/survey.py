@@ -13,8 +13,8 @@ from scipy.special import expit, logit
 
 from elicit_weigh.agents.arrays import Floats
 from elicit_weigh.model.aggregation.margins import widened
-from elicit_weigh.model.survey.choices import AUTO, AVERAGE, OPTIMAL, Choice
 from elicit_weigh.model.survey.key import calibration
+from elicit_weigh.model.survey.learner import AUTO, AVERAGE, OPTIMAL, Choice
 from elicit_weigh.model.survey.pooling import Survey
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.labels import fonts_for, short_labels

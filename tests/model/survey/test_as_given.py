@@ -5,7 +5,7 @@ import pytest
 from panels import as_answers, simulated_panel
 
 from elicit_weigh.model import RULES
-from elicit_weigh.model.survey.choices import rule_names, weight_names
+from elicit_weigh.model.survey.learner import rule_names, weight_names
 from elicit_weigh.model.survey.pooling import pool_answers
 
 
