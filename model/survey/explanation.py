@@ -14,7 +14,6 @@ from elicit_weigh.model.phrases import points, probability
 from elicit_weigh.model.survey import auto
 from elicit_weigh.model.survey.key import FEWEST_KEY_QUESTIONS, Key
 from elicit_weigh.model.survey.learner import AUTO, AVERAGE, Choice, Learner
-from elicit_weigh.model.survey.people import covers_truth
 
 CONVINCING = 0.9  # the share of auto's trust that it takes to state a finding
 NEGLIGIBLE = 0.01  # as a share of the plain average's error
@@ -114,7 +113,7 @@ def _effect_of(factor: float, reach: auto.Reach) -> str:
 def _ranges(given: Answers, key: Key) -> str:
     width = 100 * given.widths[given.widths > 0].mean()
     sentence = f"Ranges were {width:.3g} percentage points wide on average"
-    held = covers_truth(key)[key.answers.widths > 0]
+    held = key.covered[key.answers.widths > 0]
     if len(held) and not key.outcomes:
         sentence += f", and {held.sum():,.0f} of the {len(held):,} on key questions held the truth"
     return sentence + "."

@@ -34,6 +34,12 @@ class Key:
         """Whether the truths say what happened, 0 or 1, and not how likely it was."""
         return len(self.truths) > 0 and bool(np.isin(self.truths, (0, 1)).all())
 
+    @property
+    def covered(self) -> Floats:
+        """1 for each answer that holds the truth. An outcome cannot say whether a range did."""
+        (lower, upper), truths = self.answers.ends, self.truths[self.answers.question]
+        return np.where(self.outcomes, np.nan, (lower <= truths) & (truths <= upper))
+
 
 def whole_key(answers: Answers, truths: Floats) -> Key:
     known = np.flatnonzero(~np.isnan(truths))

@@ -15,9 +15,12 @@ from elicit_weigh.model.survey import doubt, explanation
 from elicit_weigh.model.survey.assumptions import assumptions_in_words, check_assumptions
 from elicit_weigh.model.survey.key import Key, compare, difference, folds, squared_error, whole_key
 from elicit_weigh.model.survey.learner import AUTO, AVERAGE, OPTIMAL, Choice, Learner, choose
-from elicit_weigh.model.survey.people import experts_table, without_names
 
 Pools = dict[Choice, Floats]  # each is (lower end, estimate and upper end; question)
+POOLED = (  # the first columns of pooled.csv
+    "question lower upper n_answers plain_lower plain_upper weighted_lower weighted_upper truth "
+    "estimate plain_estimate weighted_estimate"
+)
 
 
 @dataclass(eq=False)
@@ -86,7 +89,7 @@ def pool_answers(
 
     on_key = {choice: pool[:, known] for choice, pool in pools.items()}
     scores = {choice: _scores(on_key, choice, key) for choice in shown if has_key}
-    experts = experts_table(given, learner, used, weighted)
+    experts = _experts_table(given, learner, used, weighted)
     findings = explanation.findings(given, pools[used][1], learner, used)
 
     def estimate(key: Key, answers: Answers) -> Floats:
@@ -102,11 +105,11 @@ def pool_answers(
         findings.append(doubt.margin_in_words(held_out, coverage))
     findings += [doubt.split_in_words(split)] if split.any() else []
 
+    pooled = _pooled_table(given, truths, pools, {"": used, "plain_": plain, "weighted_": weighted})
     lower, upper = given.ends
-    pooled = _pooled_table(given, truths, pools, used, plain, weighted)
     return Survey(
         pooled=pooled.assign(margin=margin, split=split),
-        experts=without_names(experts) if anonymous else experts,
+        experts=_without_names(experts) if anonymous else experts,
         methods=pd.DataFrame([choice._asdict() | score for choice, score in scores.items()]),
         rules=_rules_table(on_key, compared, key, bins) if has_key else pd.DataFrame(),
         rule=used.rule,
@@ -129,6 +132,16 @@ def _scores(pools: Pools, choice: Choice, key: Key) -> dict[str, float]:
     return {"score": score} | difference(pools[choice], pools[AVERAGE], key)
 
 
+def _pooled_table(
+    given: Answers, truths: Floats, pools: Pools, by_prefix: dict[str, Choice | None]
+) -> pd.DataFrame:
+    table = pd.DataFrame({"question": given.questions, "n_answers": given.counts, "truth": truths})
+    for prefix, choice in by_prefix.items():
+        names = [prefix + name for name in ("lower", "estimate", "upper")]
+        table[names] = pools[choice].T if choice else np.nan
+    return table[POOLED.split()]
+
+
 def _rules_table(pools: Pools, compared: str, key: Key, bins: Bins) -> pd.DataFrame:
     rows = []
     for rule in RULES:
@@ -137,27 +150,32 @@ def _rules_table(pools: Pools, compared: str, key: Key, bins: Bins) -> pd.DataFr
     return pd.DataFrame(rows)
 
 
-def _pooled_table(
-    given: Answers, truths: Floats, pools: Pools, used: Choice, plain: Choice, other: Choice | None
+def _experts_table(
+    given: Answers, learner: Learner, used: Choice, compared: Choice | None
 ) -> pd.DataFrame:
-    lower, estimate, upper = pools[used]
-    plain_lower, plain_estimate, plain_upper = pools[plain]
-    weighted_lower, weighted_estimate, weighted_upper = pools[other] if other else [np.nan] * 3
-    columns = {
-        "question": given.questions,
-        "lower": lower,
-        "upper": upper,
-        "n_answers": given.counts,
-        "plain_lower": plain_lower,
-        "plain_upper": plain_upper,
-        "weighted_lower": weighted_lower,
-        "weighted_upper": weighted_upper,
-        "truth": truths,
-        "estimate": estimate,
-        "plain_estimate": plain_estimate,
-        "weighted_estimate": weighted_estimate,
-    }
-    return pd.DataFrame(columns)
+    """The weights are those on an open question that everybody answers."""
+    n = len(given.experts)
+    everybody = Answers(
+        given.experts, [""], np.arange(n), np.zeros(n, int), np.zeros((2, n)), np.zeros(n), []
+    )
+    people = pd.DataFrame({"expert": given.experts, "n_answers": given.by_expert().astype(int)})
+    return people.join(learner.votes.table()).assign(
+        weight=learner.weights(everybody, used),
+        weight_if_weighted=learner.weights(everybody, compared) if compared else np.nan,
+        mean_width=_mean_over_ranges(given, given.widths),
+        coverage=_mean_over_ranges(learner.key.answers, learner.key.covered),
+    )
+
+
+def _without_names(experts: pd.DataFrame) -> pd.DataFrame:
+    """Sorted anew, since the alphabet would give names away."""
+    experts = experts.sort_values(list(experts.columns[1:]), ignore_index=True)
+    return experts.assign(expert=[f"Expert {number + 1}" for number in range(len(experts))])
+
+
+def _mean_over_ranges(answers: Answers, values: Floats) -> "pd.Series[float]":
+    ranges = answers.widths > 0
+    return pd.Series(values[ranges]).groupby(answers.expert[ranges]).mean()
 
 
 def _csv(table: pd.DataFrame) -> bytes:
