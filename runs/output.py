@@ -7,7 +7,7 @@ import os
 import platform
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -50,6 +50,20 @@ def new_folder(out: Path | None, command: str) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place in one step."""
+    draft = path.with_name(f".draft-{path.name}")
+    path.parent.mkdir(exist_ok=True)
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())  # a sweep's progress is deleted once its tables exist
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def holds_something(out: Path) -> bool:
     """Hidden files do not count: a folder that looks empty can be used."""
     return out.is_file() or any(out.glob("[!.]*"))
@@ -77,16 +91,14 @@ def steps_csv(rows: "DataFrame", file: Any, **options: Any) -> None:
     rows.assign(**spelt).to_csv(file, lineterminator="\n", **options)
 
 
-def manifest(
-    command: str, *, plugins: Iterable[Path] = (), files: Iterable[Path] = (), **configuration: Any
-) -> str:
-    """What it takes to repeat a result, as JSON, with each plugin's and input file's checksum."""
-    record = {"format_version": FORMAT_VERSION, "command": command, **configuration}
-    for kind, paths in {"plugins": plugins, "files": files}.items():
-        for path in paths:
-            entry = {"name": path.name, "sha256": checksum(path.read_bytes())}
-            record.setdefault(kind, []).append(entry)
-    return json.dumps(record | {"versions": versions()}, indent=2) + "\n"
+def write_manifest(folder: Path, command: str, **record: Any) -> None:
+    """What it takes to repeat a result. Any `plugins` and `files` go by name and checksum."""
+    for kind in ("plugins", "files"):
+        if paths := record.pop(kind, ()):
+            record[kind] = [{"name": p.name, "sha256": checksum(p.read_bytes())} for p in paths]
+    record = {"format_version": FORMAT_VERSION, "command": command, **record}
+    with replacing(folder / "manifest.json") as draft:
+        draft.write_text(json.dumps(record | {"versions": versions()}, indent=2) + "\n", "utf-8")
 
 
 def checksum(content: bytes) -> str:

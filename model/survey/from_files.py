@@ -1,6 +1,5 @@
 """`pool_survey`: read a survey's files, then pool its answers."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from elicit_weigh.model.reading.answers import read_answers
 from elicit_weigh.model.reading.doubts import ask
 from elicit_weigh.model.reading.header import read_sheet
 from elicit_weigh.model.reading.lookups import read_key, read_own_weights
-from elicit_weigh.model.reading.reading import Corrections, Names, Reading
+from elicit_weigh.model.reading.reading import Corrections, Reading
 from elicit_weigh.model.reading.roles import propose
 from elicit_weigh.model.reading.sheet import Source
 from elicit_weigh.model.survey.learner import weight_names
@@ -27,49 +26,30 @@ def pool_survey(
     rule: str = "auto",
     weights: Source = "auto",
     *,
-    scale: str = "auto",
-    columns: Mapping[str, Names] | None = None,
-    ignore: Names = (),
-    keep: Names = (),
-    only: Mapping[str, Names] | None = None,
-    ignore_rows: Sequence[int] = (),
-    sheet: str | None = None,
-    header_row: int | None = None,
-    skip_bad_cells: bool = False,
-    key_columns: Mapping[str, Names] | None = None,
-    key_sheet: str | None = None,
-    key_scale: str = "auto",
     anonymous: bool = False,
     coverage: float = 0.9,
+    **corrections: Any,
 ) -> Survey:
     """Pool each question's answers, and test on the key whether weights help.
 
     `weights` is a scheme, a table of `expert` and `weight`, or "auto", which learns them from the
-    key. `coverage` is how often a margin is to hold the truth. The rest corrects how the answers
-    are read, as docs/surveys.md describes. A table that is not plain raises a ValueError that names
-    the keywords which would settle it.
+    key. `coverage` is how often a margin is to hold the truth. The `corrections` say how to read
+    the files, as docs/surveys.md describes: scale, columns, ignore, keep, only, ignore_rows, sheet,
+    header_row, skip_bad_cells, key_columns, key_sheet and key_scale. A table that is not plain
+    raises a ValueError that names those which would settle it.
 
     >>> import pandas as pd
     >>> answers = pd.DataFrame({"name": ["Ann", "Bo"], "Rain?": ["62%", "50-75%"]})
     >>> pool_survey(answers).pooled[["lower", "upper", "n_answers"]].to_dict("records")
     [{'lower': 0.56, 'upper': 0.685, 'n_answers': 2}]
     """
-    corrections = Corrections(
-        scale=scale,
-        columns=columns or {},
-        ignore=ignore,
-        keep=keep,
-        only=only or {},
-        ignore_rows=ignore_rows,
-        sheet=sheet,
-        header_row=header_row,
-        skip_bad_cells=skip_bad_cells,
-        key_columns=key_columns or {},
-        key_sheet=key_sheet,
-        key_scale=key_scale,
-    )
-    reading = propose(read_sheet(answers, sheet=sheet, header_row=header_row), corrections)
+    reading = reading_of(answers, **corrections)
     return pool_reading(reading, key, n_bins, rule, weights, anonymous=anonymous, coverage=coverage)
+
+
+def reading_of(answers: Source, **corrections: Any) -> Reading:
+    said = Corrections(**{name: value for name, value in corrections.items() if value is not None})
+    return propose(read_sheet(answers, sheet=said.sheet, header_row=said.header_row), said)
 
 
 def pool_reading(

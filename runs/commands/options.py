@@ -14,7 +14,7 @@ from elicit_weigh.model.plugins import load_plugin
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
-def count_option(name: str, default: Any, help: str) -> Decorator:
+def number_option(name: str, default: Any, help: str) -> Decorator:
     return click.option(name, type=as_number, default=default, metavar="N", help=help)
 
 
@@ -46,10 +46,10 @@ def load_plugins(context: click.Context, option: click.Parameter, paths: Any) ->
     return paths
 
 
-seed_option = count_option(
+seed_option = number_option(
     "--seed", None, "Makes the run repeatable. Drawn and reported if left out."
 )
-questions_option = count_option("--questions", 1000, "Questions per panel.")
+questions_option = number_option("--questions", 1000, "Questions per panel.")
 out_option = click.option(
     "--out",
     type=Path,

@@ -10,19 +10,19 @@ from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.reading.source import find_source
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.commands.options import (
-    count_option,
     given,
+    number_option,
     out_option,
     parameter_options,
     plugin_option,
     questions_option,
     seed_option,
 )
-from elicit_weigh.runs.output import PRESETS, manifest, new_folder
+from elicit_weigh.runs.output import PRESETS, new_folder, write_manifest
 
 
 @click.command()
-@count_option("--panels", 200, "Panels per setting.")
+@number_option("--panels", 200, "Panels per setting.")
 @questions_option
 @seed_option
 @out_option
@@ -42,7 +42,7 @@ def paper(panels: Any, questions: Any, seed: Any, out: Path | None) -> None:
 @click.option(
     "--set", "extra", multiple=True, metavar="NAME=VALUE", help="A parameter that a plugin adds."
 )
-@count_option("--panels", 20, "Panels, each with its own experts.")
+@number_option("--panels", 20, "Panels, each with its own experts.")
 @questions_option
 @seed_option
 @plugin_option
@@ -59,24 +59,17 @@ def run(
 
     questions = check_questions(questions, parameters)
     source = None if isinstance(parameters.network, str) else find_source(flags["network"])
-    # Recorded first, since a plugin may be edited during a long run.
-    record = manifest(
-        "run",
-        plugins=plugins,
-        files=[source.path] if source else [],
-        seed=seed,
-        panels=panels,
-        questions=questions,
-        parameters=parameters.plain(),
-    )
+    sizes = {"seed": seed, "panels": panels, "questions": questions}
+    inputs = {"plugins": plugins, "files": [source.path] if source else []}
     with new_folder(out, "run") as folder:
-        (folder / "manifest.json").write_text(record, encoding="utf-8")
+        # Written first, since a plugin may be edited during a long run.
+        write_manifest(folder, "run", **sizes, parameters=parameters.plain(), **inputs)
         run_setting(parameters, seed, panels, questions, folder)
 
 
 @click.command()
 @parameter_options("n_experts", "n_bins", "mean_competency", "competencies", "misleading")
-@count_option("--target", 0.85, "The chance of picking the true bin that you want.")
+@number_option("--target", 0.85, "The chance of picking the true bin that you want.")
 @seed_option
 @out_option
 def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
@@ -92,7 +85,7 @@ def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
 @click.command(epilog=f"The presets are {', '.join(PRESETS)}.")
 @click.argument("plan", metavar="FILE|PRESET")
 @click.option("--out", type=Path, metavar="FOLDER", help="[default: under results/]")
-@count_option("--jobs", 1, "Processes to work at once.")
+@number_option("--jobs", 1, "Processes to work at once.")
 @click.option("--engine", type=click.Choice(["simulate", "mesa"]), default="simulate")
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 @click.option("--steps", is_flag=True, help="Save every step's row too.")
@@ -101,9 +94,9 @@ def guarantee(target: Any, seed: Any, out: Path | None, **flags: Any) -> None:
 @click.option(
     "--format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="Of figures."
 )
-@count_option("--panels", None, "Instead of the file's.")
-@count_option("--questions", None, "Instead of the file's.")
-@count_option("--seed", None, "Instead of the file's.")
+@number_option("--panels", None, "Instead of the file's.")
+@number_option("--questions", None, "Instead of the file's.")
+@number_option("--seed", None, "Instead of the file's.")
 @plugin_option
 def sweep(
     plan: str,

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from elicit_weigh.runs.commands.options import (
-    count_option,
     lessons_option,
+    number_option,
     out_option,
     plugin_option,
 )
@@ -76,8 +76,8 @@ def handout(chosen: tuple[str, ...], lessons: Path | None, plugins: Any, out: Pa
 
 @click.command()
 @click.option("--questions", type=Path, metavar="FILE", help="Your own, from CSV or XLSX.")
-@count_option("--simulated", None, "Add simulated students, to rehearse alone.")
-@count_option("--n-bins", None, "How many ranges students choose from, 2 to 20. [default: 10]")
+@number_option("--simulated", None, "Add simulated students, to rehearse alone.")
+@number_option("--n-bins", None, "How many ranges students choose from, 2 to 20. [default: 10]")
 @click.option(
     "--out",
     type=Path,

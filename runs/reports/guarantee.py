@@ -23,7 +23,7 @@ from elicit_weigh.model.theory.guarantees import (
     methods_for,
     panel_size,
 )
-from elicit_weigh.runs.output import manifest
+from elicit_weigh.runs.output import write_manifest
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures.paper import guarantee_by_size
 
@@ -74,8 +74,7 @@ def run_guarantee(parameters: Parameters, target: float, seed: int, out: Path) -
     if misleading:
         title += f", misled on {misleading * 100:.10g}%"
     guarantee_by_size(curves, target, title).savefig(out / "guarantee.png")
-    record = manifest("guarantee", seed=seed, target=target, parameters=parameters.plain())
-    (out / "manifest.json").write_text(record, encoding="utf-8")
+    write_manifest(out, "guarantee", seed=seed, target=target, parameters=parameters.plain())
     terminal.say(f"The figure's simulation has seed {seed}.")
 
 

@@ -28,7 +28,7 @@ from elicit_weigh.model.results.summary import score_panel, summarise
 from elicit_weigh.model.results.verdicts import Contest, meanings, score_table
 from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
-from elicit_weigh.runs.output import manifest
+from elicit_weigh.runs.output import write_manifest
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures import paper as figures
 
@@ -96,13 +96,9 @@ def run_paper(effort: Effort, out: Path) -> None:
         terminal.say(finding, bullet="• ")
     terminal.say(NARROWEST, bullet="• ")
     terminal.show(widths)
-    record = manifest(
-        "paper",
-        **asdict(effort),
-        settings=[Parameters.check(**setting).plain() for setting in SETTINGS],
-        side_experiments=asdict(light) | {"spreads": SPREADS},
-    )
-    (out / "manifest.json").write_text(record, encoding="utf-8")
+    settings = [Parameters.check(**setting).plain() for setting in SETTINGS]
+    side = asdict(light) | {"spreads": SPREADS}
+    write_manifest(out, "paper", **asdict(effort), settings=settings, side_experiments=side)
 
 
 def _four_schemes(effort: Effort, out: Path) -> tuple[str, pd.DataFrame]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from elicit_weigh.model.history import column_names
 from elicit_weigh.model.results.summary import score_names, summarise
+from elicit_weigh.runs.output import replacing
 from elicit_weigh.runs.sweep import store
 from elicit_weigh.runs.sweep.analysis import Study, read_panels
 from elicit_weigh.runs.sweep.plan import Plan, View
@@ -28,7 +29,7 @@ def tables(plan: Plan) -> dict[str, list[str]]:
 def write_tables(plan: Plan, progress: store.Progress, failed: Collection[int], out: Path) -> None:
     """Stream the saved rows into tables, so that memory does not grow with the panels."""
     for name, columns in tables(plan).items():
-        with store.replacing(out / f"{name}.csv") as draft, draft.open("w", -1, "utf-8") as file:
+        with replacing(out / f"{name}.csv") as draft, draft.open("w", -1, "utf-8") as file:
             file.write(",".join(columns) + "\n")
             file.writelines(progress.rows(name, failed))
 
@@ -41,7 +42,7 @@ def present(plan: Plan, out: Path, view: View, *, keep: bool) -> None:
 
     def write(name: str, save: Callable[[Path], Any]) -> None:
         if not (keep and (out / name).exists()):
-            with store.replacing(out / name) as draft:
+            with replacing(out / name) as draft:
                 save(draft)
 
     labels = pd.DataFrame(map(plan.labels, range(len(plan.settings))))

@@ -11,7 +11,13 @@ from tqdm import tqdm
 from elicit_weigh.model.networks import describe_graph
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
-from elicit_weigh.runs.output import announce, holds_something, manifest, other_versions
+from elicit_weigh.runs.output import (
+    announce,
+    holds_something,
+    other_versions,
+    replacing,
+    write_manifest,
+)
 from elicit_weigh.runs.sweep import loading, results, store
 from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.runs.sweep.work import Work, pieces
@@ -130,12 +136,13 @@ def _is_complete(earlier: dict[str, Any], plan: Plan, out: Path) -> bool:
 def _copy_inputs(plan: Plan, out: Path) -> None:
     for name, content in plan.inputs.items():
         if not (out / name).exists():
-            with store.replacing(out / name) as draft:
+            with replacing(out / name) as draft:
                 draft.write_bytes(content)
 
 
 def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]) -> None:
-    record = manifest(
+    write_manifest(
+        out,
         "sweep",
         status=status,
         seed=plan.configuration["seed"],
@@ -145,5 +152,3 @@ def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]
         columns=results.tables(plan),
         failures=[plan.labels(s) | {"error": error} for s, error in sorted(failures.items())],
     )
-    with store.replacing(out / "manifest.json") as draft:
-        draft.write_text(record, encoding="utf-8")

@@ -1,6 +1,5 @@
 """A sweep's folder: whose it is, and the work saved so far."""
 
-import os
 import sqlite3
 import time
 from collections import defaultdict
@@ -87,17 +86,3 @@ def locked(folder: Path) -> Iterator[None]:
         raise ValueError(f"cannot lock {folder} ({error}): {cure}") from None
     with held:
         yield
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which then takes the file's place in one step."""
-    draft = path.with_name(f".draft-{path.name}")
-    path.parent.mkdir(exist_ok=True)
-    try:
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())  # the saved progress is deleted once the tables exist
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
