@@ -1,2 +1,2 @@
 from .mesa_batch import batch as batch
-from .sweep.loading import load_sweep as load_sweep
+from .sweep.analysis import load_sweep as load_sweep

@@ -1,7 +1,8 @@
-"""What a sweep's panels show: paired contrasts, values that made no difference, and figures."""
+"""A sweep's results: loading them, and its paired contrasts, idle values and figures."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from elicit_weigh.model.checks import as_text, check_name
+from elicit_weigh.model.aggregation.weights import SCHEMES
+from elicit_weigh.model.checks import as_text, check_name, check_whole, respelt
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.summary import summarise
 from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS, error_measure
+from elicit_weigh.runs.sweep import store
 from elicit_weigh.visualization.figures.canvas import shorten
 from elicit_weigh.visualization.figures.sweep import describe, of_uniform, sweep_figures
 
@@ -21,19 +24,28 @@ ROWS_AT_ONCE = 20_000
 
 
 @dataclass
-class Study:
-    """A finished sweep's folder. Its panels are read in parts, so that memory stays flat."""
+class Sweep:
+    """Its methods read panels.csv in parts, so that memory stays flat while a sweep is written."""
 
     folder: Path
-    configuration: dict[str, Any]
-    swept: list[str]
+    manifest: dict[str, Any]
     summary: pd.DataFrame
+    panels: pd.DataFrame = field(default_factory=pd.DataFrame)
+    steps: pd.DataFrame | None = None
     contrasts: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
+        self.configuration, self.swept = self.manifest["configuration"], self.manifest["swept"]
         self._values = {name: self.configuration["parameters"][name] for name in self.swept}
         self._shape = [len(values) for values in self._values.values()] or [1]
         self.baseline = self.configuration.get("baseline", {})
+
+    def figure(
+        self, score: str | None = None, schemes: Sequence[str] = (), number: int = 1
+    ) -> Figure:
+        """The sweep's Matplotlib figure, to restyle. `number` picks one of several slices."""
+        drawn = [figure for _, figure in self.figures(score, schemes)]
+        return drawn[check_whole("number", number, 1, len(drawn)) - 1]
 
     def leading_score(self, chosen: str | None) -> str:
         """The one asked for, or else the file's, or else mean KL if that is fair."""
@@ -118,3 +130,58 @@ def read_panels(out: Path) -> Iterator[pd.DataFrame]:
                 yield rows[~last]
     if held is not None:
         yield held
+
+
+def load_sweep(folder: str | Path, *, unfinished: bool = False) -> Sweep:
+    """Everything that `elicit-weigh sweep` wrote to a folder.
+
+    A stopped sweep lacks some settings or panels, so it loads only with `unfinished=True`.
+    """
+    folder = Path(folder)
+    manifest = store.read_folder(folder)
+    if manifest["status"] == "running":
+        if not unfinished:
+            cure = "run its command again, or load what is saved with unfinished=True"
+            raise ValueError(f"the sweep in {folder} is not finished: {cure}")
+        return _saved_so_far(folder, manifest)
+    made = {"steps": "steps", "contrasts": "baseline"}  # only if the configuration asks
+    optional = [
+        _table(folder / f"{name}.csv") if manifest["configuration"].get(key) else None
+        for name, key in made.items()
+    ]
+    summary, panels = _table(folder / "summary.csv"), _table(folder / "panels.csv")
+    return Sweep(folder, manifest, summary, panels, *optional)
+
+
+def _table(path: Path) -> pd.DataFrame:
+    if not path.exists():
+        raise ValueError(f"{path} is missing: run the sweep's command again to make it")
+    return pd.read_csv(path)
+
+
+def _saved_so_far(folder: Path, manifest: dict[str, Any]) -> Sweep:
+    tables = {}
+    with store.open_progress(folder) as progress:
+        for name, columns in (manifest.get("columns") or _first_columns(manifest)).items():
+            if text := "".join(progress.rows(name)):
+                table = pd.read_csv(io.StringIO(text), header=None)
+                tables[name] = table.set_axis(columns[: table.shape[1]], axis="columns")
+    if not tables:
+        raise ValueError(f"the sweep in {folder} has saved nothing yet: run its command again")
+    summary = summarise(tables["panels"], ["setting", *manifest["swept"]])
+    return Sweep(folder, manifest, summary, tables["panels"], tables.get("steps"))
+
+
+def _first_columns(manifest: dict[str, Any]) -> dict[str, list[str]]:
+    """The columns of version 0.1.0, whose manifests do not list them."""
+    scores = ["mean_kl", "infinite_share", "hit_rate", "mean_distance", "kl_difference"]
+    measures = ["lower", "upper", "kl", "hit", "mean_kl", "infinite_share"]
+    opinion = ["share_correct", "agreement", "neighbour_agreement"]  # only with a network
+    given = manifest["configuration"]["parameters"]["schemes"]
+    typed = given if isinstance(given, str) else ",".join(map(as_text, given))
+    schemes = dict.fromkeys(respelt(name, SCHEMES) for name in typed.replace(",", " ").split())
+    by_scheme = [f"{measure}_{scheme}" for measure in measures for scheme in schemes]
+    return {
+        "panels": ["setting", *manifest["swept"], "panel", "seed", "scheme", *scores, *opinion],
+        "steps": ["setting", "panel", "step", "question", "round", "truth", *by_scheme, *opinion],
+    }

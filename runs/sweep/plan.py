@@ -1,5 +1,6 @@
-"""Reading and checking a sweep file, before any work starts."""
+"""Reading and checking a sweep file or an earlier manifest, before any work starts."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from elicit_weigh.model.simulation import check_questions
 from elicit_weigh.model.streams import MAX_PANELS, resolve_seed
 from elicit_weigh.runs.grid import cell, expand, swept_values
 from elicit_weigh.runs.output import PRESETS, checksum
-from elicit_weigh.runs.sweep import loading
+from elicit_weigh.runs.sweep import store
 
 DEFAULTS: dict[str, Any] = {
     "seed": None,
@@ -29,6 +30,10 @@ DEFAULTS: dict[str, Any] = {
     "parameters": None,
     "baseline": {},
 }
+CHANGED = (
+    "{} has changed since the sweep, so the numbers would differ: use the original, or run a TOML "
+    "file to start a new experiment"
+)
 
 
 class View(NamedTuple):
@@ -78,7 +83,8 @@ class Plan:
 def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -> Plan:
     """`source` is a TOML file, a sweep's manifest or the name of a preset."""
     path = _locate(source)
-    given = _parse(path, plugins) | overrides
+    given = _to_repeat(path, plugins) if path.suffix.lower() == ".json" else read_toml(load(path))
+    given |= overrides
     for key in given:
         if key in fields():
             raise ValueError(f"{key} belongs under [parameters] in {path.name}")
@@ -110,10 +116,7 @@ def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -
         settings.append(_check_setting(setting, graphs.get(str(setting["network"]))))
         configuration["questions"] = check_questions(configuration["questions"], settings[-1])
 
-    defaults = {
-        name: value for name, value in Parameters().plain().items() if name not in parameters
-    }
-    configuration["parameters"] = parameters | defaults
+    parameters |= {name: v for name, v in Parameters().plain().items() if name not in parameters}
     return Plan(configuration, inputs, swept, settings)
 
 
@@ -123,12 +126,6 @@ def _locate(source: str) -> Path:
         allowed = f"an existing file or one of {', '.join(PRESETS)}"
         raise ValueError(refusal("the sweep", allowed, source) + suggestion(source, PRESETS))
     return path
-
-
-def _parse(path: Path, plugins: Sequence[Path]) -> dict[str, Any]:
-    if path.suffix.lower() != ".json":
-        return read_toml(load(path))
-    return loading.configuration_to_repeat(path, plugins)
 
 
 def _baseline_places(baseline: Any, parameters: dict[str, Any]) -> dict[str, int]:
@@ -180,3 +177,37 @@ def _read_networks(
             graphs[name].name = name
     parameters["network"] = networks if isinstance(given, list) else networks[0]
     return graphs
+
+
+def _to_repeat(path: Path, plugins: Sequence[Path]) -> dict[str, Any]:
+    """A manifest's configuration, provided that its network files and plugins are as they were."""
+    record = store.read_manifest(path)
+    configuration: dict[str, Any] = record["configuration"]
+    networks = configuration["parameters"].get("network")
+    networks = networks if isinstance(networks, list) else [networks]
+    recorded_plugins = {}
+    for name, recorded in record["inputs"].items():
+        copy = path.parent / name
+        if not any(f"{network}#".startswith(f"{name}#") for network in networks):
+            recorded_plugins[copy] = recorded
+        elif not copy.is_file():
+            raise ValueError(f"{path} needs the network file {copy}: put it back")
+        elif checksum(copy.read_bytes()) != recorded:
+            raise ValueError(CHANGED.format(copy))
+    _check_plugins(path, recorded_plugins, plugins)
+    store.note_versions(record, path)
+    return configuration
+
+
+def _check_plugins(path: Path, recorded: dict[Path, str], plugins: Sequence[Path]) -> None:
+    """A plugin is code, so a manifest never runs one by itself: the user must name it."""
+    given = [checksum(plugin.read_bytes()) for plugin in plugins]
+    if list(dict.fromkeys(given)) == list(dict.fromkeys(recorded.values())):
+        return
+    if not recorded:
+        raise ValueError(f"{path} was made with no plugin: leave out --plugin")
+    for plugin, content in zip(plugins, given, strict=True):
+        if content not in recorded.values() and plugin.name in [copy.name for copy in recorded]:
+            raise ValueError(CHANGED.format(plugin))
+    flags = " ".join(f"--plugin {shlex.quote(copy.as_posix())}" for copy in recorded)
+    raise ValueError(f"{path} needs just the plugins that made it: if you trust them, give {flags}")

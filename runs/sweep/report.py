@@ -10,7 +10,7 @@ from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.cautions import cautions
 from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS, Contest, cells, meanings
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.runs.sweep.analysis import Study
+from elicit_weigh.runs.sweep.analysis import Sweep
 from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.visualization.figures.canvas import shorten
 from elicit_weigh.visualization.figures.sweep import describe
@@ -19,9 +19,9 @@ MOST_ROWS, MOST_COLUMNS, MOST_NOTES = 20, 9, 4
 MOST_SETTINGS, MOST_SCORES = 100, 50_000  # to judge, so that time and memory stay flat
 
 
-def report(study: Study, plan: Plan, view: View) -> None:
-    summary = study.summary
-    panels = pd.read_csv(study.folder / "panels.csv", nrows=MOST_SCORES)
+def report(sweep: Sweep, plan: Plan, view: View) -> None:
+    summary = sweep.summary
+    panels = pd.read_csv(sweep.folder / "panels.csv", nrows=MOST_SCORES)
     panels = panels[panels["setting"].isin(panels["setting"].unique()[:MOST_SETTINGS])]
     judged = "shared_kl" in panels  # a folder from before 0.3.0 lacks it
     if judged and len(plan.settings) == 1 and not view.score:
@@ -29,11 +29,11 @@ def report(study: Study, plan: Plan, view: View) -> None:
     else:
         if judged and panels.duplicated(["setting", "panel"]).any():
             terminal.say(_winners(panels))
-        _show_grid(study, view)
+        _show_grid(sweep, view)
     if judged and len(panels) < summary["panels"].sum():
         terminal.say(f"Any verdict goes by the first {len(panels):,} rows of panels.csv.")
     terminal.say(f"That is {plan.describe()}.")
-    notes = dict.fromkeys([*study.idle_values(), *(c for s in plan.settings for c in cautions(s))])
+    notes = dict.fromkeys([*sweep.idle_values(), *(c for s in plan.settings for c in cautions(s))])
     for note in list(notes)[:MOST_NOTES]:
         terminal.say(note)
 
@@ -47,17 +47,17 @@ def _winners(panels: pd.DataFrame) -> str:
     return f"Of {total} settings, {listed(parts, most=9)}."
 
 
-def _show_grid(study: Study, view: View) -> None:
+def _show_grid(sweep: Sweep, view: View) -> None:
     """One score, with a column for each value of the parameter that has the most that fit."""
-    score = study.leading_score(view.score)
-    rows = study.with_contrast(score)
+    score = sweep.leading_score(view.score)
+    rows = sweep.with_contrast(score)
     rows = rows[rows["scheme"].isin(view.schemes or rows["scheme"])]
-    keys = [name for name in study.swept if name != "schemes"] + ["scheme"]
+    keys = [name for name in sweep.swept if name != "schemes"] + ["scheme"]
     shown = rows[keys].astype(str).assign(cell=cells(rows, score))
     title = (HEADINGS | OF_EXPERTS)[score]
-    if study.baseline:
+    if sweep.baseline:
         shown["cell"] += _contrasts(rows, score)
-        title += f" (and its difference from {describe(study.baseline)}, with * if that is clear)"
+        title += f" (and its difference from {describe(sweep.baseline)}, with * if that is clear)"
     if score in OF_EXPERTS:
         shown["scheme"] = "any"
 

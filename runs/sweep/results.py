@@ -11,7 +11,7 @@ from elicit_weigh.model.history import column_names
 from elicit_weigh.model.results.summary import score_names, summarise
 from elicit_weigh.runs.output import replacing
 from elicit_weigh.runs.sweep import store
-from elicit_weigh.runs.sweep.analysis import Study, read_panels
+from elicit_weigh.runs.sweep.analysis import Sweep, read_panels
 from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.runs.sweep.report import report
 from elicit_weigh.visualization.figures.canvas import save_figure
@@ -47,12 +47,12 @@ def present(plan: Plan, out: Path, view: View, *, keep: bool) -> None:
 
     labels = pd.DataFrame(map(plan.labels, range(len(plan.settings))))
     summary = labels.merge(summarise(read_panels(out), ["setting"]), on="setting")
-    study = Study(out, plan.configuration, plan.swept, summary)
+    sweep = Sweep(out, {"configuration": plan.configuration, "swept": plan.swept}, summary)
     write("summary.csv", partial(summary.to_csv, index=False))
-    if study.baseline:
-        study.contrasts = study.contrast()
-        write("contrasts.csv", partial(study.contrasts.to_csv, index=False))
-    for name, figure in study.figures(view.score, view.schemes):
+    if sweep.baseline:
+        sweep.contrasts = sweep.contrast()
+        write("contrasts.csv", partial(sweep.contrasts.to_csv, index=False))
+    for name, figure in sweep.figures(view.score, view.schemes):
         name = "_".join(filter(None, [name, view.score, *view.schemes]))
         write(f"{name}.{view.format}", partial(save_figure, figure))
-    report(study, plan, view)
+    report(sweep, plan, view)

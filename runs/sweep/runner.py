@@ -18,7 +18,7 @@ from elicit_weigh.runs.output import (
     replacing,
     write_manifest,
 )
-from elicit_weigh.runs.sweep import loading, results, store
+from elicit_weigh.runs.sweep import results, store
 from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.runs.sweep.work import Work, pieces
 from elicit_weigh.runs.workers import run_tasks
@@ -36,7 +36,7 @@ def run_sweep(
         plan.configuration["seed"] = earlier.get("seed", resolve_seed(plan.configuration["seed"]))
         if _is_complete(earlier, plan, out):
             print(f"This sweep is complete already, in {out}.")
-            loading.note_versions(earlier, out)
+            store.note_versions(earlier, out)
             _copy_inputs(plan, out)
             results.present(plan, out, view, keep=True)
         else:
@@ -103,7 +103,7 @@ def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
     """The manifest of this same sweep in the folder, if any. Anything else there is refused."""
     if not holds_something(out):
         return {}
-    earlier = loading.read_folder(out)
+    earlier = store.read_folder(out)
     # A parameter that is newer than the folder had its default there.
     had = {"baseline": {}} | earlier["configuration"]
     had["parameters"] = Parameters().plain() | had["parameters"]

@@ -1,16 +1,28 @@
-"""A sweep's folder: whose it is, and the work saved so far."""
+"""A sweep's folder: its manifest, whose it is, and the work saved so far."""
 
+import json
 import sqlite3
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import filelock
 
+from elicit_weigh.runs.output import FORMAT_VERSION, other_versions
+
 PROGRESS = "progress.sqlite"
+FIELDS = {
+    "format_version": int,
+    "status": str,
+    "seed": int,
+    "configuration": dict,
+    "swept": list,
+    "inputs": dict,
+}
 
 
 class Outcome(NamedTuple):
@@ -86,3 +98,35 @@ def locked(folder: Path) -> Iterator[None]:
         raise ValueError(f"cannot lock {folder} ({error}): {cure}") from None
     with held:
         yield
+
+
+def read_folder(folder: Path) -> dict[str, Any]:
+    if not (folder / "manifest.json").is_file():
+        raise ValueError(f"{folder} is not the folder of a sweep: choose another")
+    return read_manifest(folder / "manifest.json")
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    try:
+        record = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        record = {}
+    if record.get("command") != "sweep":
+        raise ValueError(f"{path} is not the manifest of a sweep: choose another file or folder")
+    if isinstance(record.get("format_version"), int) and record["format_version"] > FORMAT_VERSION:
+        raise ValueError(f"{path} was written by a newer elicit-weigh: upgrade to read it")
+    lost = [name for name, kind in FIELDS.items() if not isinstance(record.get(name), kind)]
+    if not lost and not isinstance(record["configuration"].get("parameters"), dict):
+        lost = ["parameters"]
+    if lost:
+        cure = "restore it, or run the sweep's TOML file with a new --out"
+        raise ValueError(f"{path} is damaged (it lacks {', '.join(lost)}): {cure}")
+    if not isinstance(record.get("versions"), dict):
+        record["versions"] = {}
+    return record
+
+
+def note_versions(record: dict[str, Any], place: Path) -> None:
+    if others := other_versions(record["versions"]):
+        note = f"Note: {place} was made with {others}, so a new run's numbers may differ."
+        print(note, file=sys.stderr)
