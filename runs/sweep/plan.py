@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from elicit_weigh.model.checks import check_choice, check_name, check_whole, refusal, suggestion
 from elicit_weigh.model.declarations import CHOICES, fields
+from elicit_weigh.model.history import column_names
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.phrases import counted
 from elicit_weigh.model.reading.files import load, read_toml
@@ -60,6 +61,14 @@ class Plan:
         schemes = dict.fromkeys(scheme for setting in self.settings for scheme in setting.schemes)
         widened = any(setting.coverage for setting in self.settings)
         return list(schemes), widened, any(setting.talks for setting in self.settings)
+
+    def tables(self) -> dict[str, list[str]]:
+        """The tables that the work fills, with their columns."""
+        scores = score_names(*self.measured())
+        columns = {"panels": ["setting", *self.swept, "panel", "seed", "scheme", *scores]}
+        if self.configuration["steps"]:
+            columns["steps"] = ["setting", "panel", "step", *column_names(*self.measured())]
+        return columns
 
     def view(self, score: str | None, schemes: str | None, format: str) -> View:
         """Checked before any work, against what the sweep will measure."""

@@ -1,6 +1,10 @@
-"""A sweep's verdict, and its scores in one table."""
+"""A finished sweep's summary and figures, its verdict, and its scores in one table."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,18 +12,44 @@ import pandas as pd
 from elicit_weigh.agents.arrays import TIE
 from elicit_weigh.model.phrases import listed
 from elicit_weigh.model.results.cautions import cautions
+from elicit_weigh.model.results.summary import summarise
 from elicit_weigh.model.results.verdicts import HEADINGS, OF_EXPERTS, Contest, cells, meanings
+from elicit_weigh.runs.output import replacing
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.runs.sweep.analysis import Sweep
+from elicit_weigh.runs.sweep.analysis import Sweep, read_panels
 from elicit_weigh.runs.sweep.plan import Plan, View
-from elicit_weigh.visualization.figures.canvas import shorten
+from elicit_weigh.visualization.figures.canvas import save_figure, shorten
 from elicit_weigh.visualization.figures.sweep import describe
 
 MOST_ROWS, MOST_COLUMNS, MOST_NOTES = 20, 9, 4
 MOST_SETTINGS, MOST_SCORES = 100, 50_000  # to judge, so that time and memory stay flat
 
 
-def report(sweep: Sweep, plan: Plan, view: View) -> None:
+def present(plan: Plan, out: Path, view: View, *, keep: bool) -> None:
+    """From panels.csv, write the other tables and the figures, and print the result.
+
+    With `keep`, only what is missing is written.
+    """
+
+    def write(name: str, save: Callable[[Path], Any]) -> None:
+        if not (keep and (out / name).exists()):
+            with replacing(out / name) as draft:
+                save(draft)
+
+    labels = pd.DataFrame(map(plan.labels, range(len(plan.settings))))
+    summary = labels.merge(summarise(read_panels(out), ["setting"]), on="setting")
+    sweep = Sweep(out, {"configuration": plan.configuration, "swept": plan.swept}, summary)
+    write("summary.csv", partial(summary.to_csv, index=False))
+    if sweep.baseline:
+        sweep.contrasts = sweep.contrast()
+        write("contrasts.csv", partial(sweep.contrasts.to_csv, index=False))
+    for name, figure in sweep.figures(view.score, view.schemes):
+        name = "_".join(filter(None, [name, view.score, *view.schemes]))
+        write(f"{name}.{view.format}", partial(save_figure, figure))
+    _report(sweep, plan, view)
+
+
+def _report(sweep: Sweep, plan: Plan, view: View) -> None:
     summary = sweep.summary
     panels = pd.read_csv(sweep.folder / "panels.csv", nrows=MOST_SCORES)
     panels = panels[panels["setting"].isin(panels["setting"].unique()[:MOST_SETTINGS])]

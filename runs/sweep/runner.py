@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,9 @@ from elicit_weigh.runs.output import (
     replacing,
     write_manifest,
 )
-from elicit_weigh.runs.sweep import results, store
+from elicit_weigh.runs.sweep import store
 from elicit_weigh.runs.sweep.plan import Plan, View
+from elicit_weigh.runs.sweep.report import present
 from elicit_weigh.runs.sweep.work import Work, pieces
 from elicit_weigh.runs.workers import run_tasks
 from elicit_weigh.visualization.figures.sweep import describe
@@ -38,7 +40,7 @@ def run_sweep(
             print(f"This sweep is complete already, in {out}.")
             store.note_versions(earlier, out)
             _copy_inputs(plan, out)
-            results.present(plan, out, view, keep=True)
+            present(plan, out, view, keep=True)
         else:
             if earlier and (others := other_versions(earlier["versions"])):
                 raise ValueError(
@@ -47,7 +49,7 @@ def run_sweep(
                 )
             failures = _finish(plan, out, engine, jobs, scheduler)
             if len(failures) < len(plan.settings):
-                results.present(plan, out, view, keep=False)
+                present(plan, out, view, keep=False)
     for setting, error in sorted(failures.items()):
         print(f"Failed: {describe(plan.labels(setting))}: {error}", file=sys.stderr)
     announce(out)
@@ -59,13 +61,13 @@ def _finish(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None
     _write_manifest(plan, out, "running", {})
     _copy_inputs(plan, out)
     seed, questions = plan.configuration["seed"], plan.configuration["questions"]
-    columns = results.tables(plan)
-    work = Work(seed, questions, engine, columns["panels"], columns.get("steps", []))
+    work = Work(seed, questions, engine, plan.tables())
     try:
         with store.open_progress(out) as progress:
             failures = _do_missing(plan, work, progress, jobs, scheduler)
             if len(failures) < len(plan.settings):
-                results.write_tables(plan, progress, failures, out)
+                for name, columns in work.tables.items():
+                    _write_table(out / f"{name}.csv", columns, progress.rows(name, failures))
     except (KeyboardInterrupt, OSError):
         print("Finished work is saved: the same command carries on.", file=sys.stderr)
         raise
@@ -127,10 +129,17 @@ def _is_complete(earlier: dict[str, Any], plan: Plan, out: Path) -> bool:
     """Whether the work is done. A summary or a figure can be made again without any."""
     if earlier.get("status") != "complete":
         return False
-    lost = [f"{name}.csv" for name in results.tables(plan) if not (out / f"{name}.csv").exists()]
+    lost = [f"{name}.csv" for name in plan.tables() if not (out / f"{name}.csv").exists()]
     if lost:
         print(f"{out} has lost {' and '.join(lost)}, so the whole sweep must run again.")
     return not lost
+
+
+def _write_table(path: Path, columns: list[str], lines: Iterable[str]) -> None:
+    """As a stream, so that memory does not grow with the panels."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.write(",".join(columns) + "\n")
+        file.writelines(lines)
 
 
 def _copy_inputs(plan: Plan, out: Path) -> None:
@@ -149,6 +158,6 @@ def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]
         configuration=plan.configuration,
         swept=plan.swept,
         inputs=plan.fingerprints(),
-        columns=results.tables(plan),
+        columns=plan.tables(),
         failures=[plan.labels(s) | {"error": error} for s, error in sorted(failures.items())],
     )

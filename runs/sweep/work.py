@@ -38,19 +38,18 @@ class Work:
     seed: int
     questions: int
     engine: str
-    score_columns: list[str]
-    step_columns: list[str]  # empty unless steps are saved
+    tables: dict[str, list[str]]  # the columns of panels.csv and, if it is wanted, steps.csv
 
     def __call__(self, piece: Piece) -> Outcome:
         scores, steps, setting = io.StringIO(), io.StringIO(), piece.labels["setting"]
-        writer = csv.DictWriter(scores, self.score_columns, lineterminator="\n")
+        writer = csv.DictWriter(scores, self.tables["panels"], lineterminator="\n")
         run = step_parts if self.engine == "mesa" else simulate_parts
         try:
             for panel in piece.panels:
                 seed = panel_seed(self.seed, panel)
                 labels = piece.labels | {"panel": panel, "seed": seed}
                 parts = run(piece.parameters, seed, self.questions)
-                if self.step_columns:
+                if "steps" in self.tables:
                     parts = self._saving(parts, piece, panel, steps)
                 for score in score_panel(parts, piece.parameters):
                     known = {name: value for name, value in score.items() if value == value}
@@ -67,7 +66,7 @@ class Work:
         for rows in parts:
             step = rows["question"] * piece.parameters.rounds + rows["round"]
             labels = {"setting": piece.labels["setting"], "panel": panel, "step": step}
-            table = pd.DataFrame(labels | rows).reindex(columns=self.step_columns)
+            table = pd.DataFrame(labels | rows).reindex(columns=self.tables["steps"])
             steps_csv(table, file, header=False, index=False)
             yield rows
 

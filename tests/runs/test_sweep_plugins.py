@@ -82,5 +82,5 @@ def test_a_bug_on_a_worker_keeps_its_file_and_line(tmp_path, tables):
     (tmp_path / "ideas.py").write_text(BUGGY.format("raise ValueError('oops')"), encoding="utf-8")
     load_plugin(tmp_path / "ideas.py")
     piece = Piece({"setting": 0}, Parameters.check(schemes="mine"), range(1))
-    [outcome] = run_tasks(Work(1, 2, "simulate", [], []), [piece], jobs=2)
+    [outcome] = run_tasks(Work(1, 2, "simulate", {"panels": []}), [piece], jobs=2)
     assert outcome.error.endswith("ideas.py, line 4: ValueError: oops")
