@@ -4,6 +4,7 @@ Each experiment saves its tables and figures, and returns its finding.
 """
 
 import itertools
+import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import write_manifest
 from elicit_weigh.runs.reports import terminal
 from elicit_weigh.visualization.figures import paper as figures
+from elicit_weigh.visualization.figures.scores import score_grid, titled
 
 SETTINGS = [
     {"n_experts": 200, "mean_competency": 0.35, "n_bins": 20},
@@ -54,10 +56,11 @@ class Effort:
     panels: int
     questions: int
 
-    def lighter(self) -> "Effort":
-        """For the side experiments, which have many more settings."""
-        panels = max(self.panels // 8, min(self.panels, 2))
-        return Effort(self.seed, panels, -(-self.questions // 4))
+    def summary(self, table: Path, settings: list[dict[str, Any]], *by: str) -> pd.DataFrame:
+        """Run an experiment, and save its means."""
+        summary = summarise(self.score(settings, table.name), by)
+        summary.to_csv(table, index=False)
+        return summary
 
     def score(self, settings: list[dict[str, Any]], doing: str) -> pd.DataFrame:
         """Each panel's scores in each setting, on the same seeds."""
@@ -73,12 +76,14 @@ class Effort:
 
 
 def run_paper(effort: Effort, out: Path) -> None:
-    light = effort.lighter()
+    # The side experiments have many more settings.
+    panels = max(effort.panels // 8, min(effort.panels, 2))
+    light = Effort(effort.seed, panels, math.ceil(effort.questions / 4))
     verdict, table = _four_schemes(effort, out)
     findings = [
         _spread(light, out),
         _plurality(light, out),
-        _extremising(replace(effort, panels=light.panels), out),
+        _extremising(replace(effort, panels=panels), out),
         _rules(light, out),
     ]
     widths = _widths(light, out)
@@ -123,13 +128,9 @@ def _four_schemes(effort: Effort, out: Path) -> tuple[str, pd.DataFrame]:
 
 def _spread(effort: Effort, out: Path) -> str:
     settings = [given | {"competency_spread": s} for given in SETTINGS for s in SPREADS]
-    summary = summarise(effort.score(settings, "Spread"), [*KEYS, "competency_spread"])
-    summary.to_csv(out / "spread.csv", index=False)
+    summary = effort.summary(out / "spread.csv", settings, *KEYS, "competency_spread")
     title = "Weights as experts grow more unequal"
-    figure = figures.lines_by_panel(
-        summary, "setting", "competency_spread", "Competency spread", title
-    )
-    figure.savefig(out / "spread.png")
+    score_grid(summary, "competency_spread", "setting", title).savefig(out / "spread.png")
     widest = summary[summary["competency_spread"] == SPREADS[-1]]
     cuts = _cut(widest, "scheme", "optimal", "uniform")
     return f"Among very unequal experts, optimal weights cut mean KL by {_span(cuts)}."
@@ -137,8 +138,7 @@ def _spread(effort: Effort, out: Path) -> str:
 
 def _plurality(effort: Effort, out: Path) -> str:
     settings = [given | {"rule": "plurality", "schemes": "uniform"} for given in SETTINGS]
-    summary = summarise(effort.score(settings, "Plurality"), KEYS)
-    summary.to_csv(out / "plurality.csv", index=False)
+    summary = effort.summary(out / "plurality.csv", settings, *KEYS)
     return (
         f"The most popular bin was the true one on {percent(summary['hit_rate'].min())} of "
         "questions in its worst setting. The linear pool misses because wrong votes here fall "
@@ -149,8 +149,7 @@ def _plurality(effort: Effort, out: Path) -> str:
 def _extremising(effort: Effort, out: Path) -> str:
     rules = ("linear", "extremised")
     settings = [given | {"rule": r, "schemes": "optimal"} for given in SETTINGS for r in rules]
-    summary = summarise(effort.score(settings, "Extremising"), ["setting", "rule"])
-    summary.to_csv(out / "extremised.csv", index=False)
+    summary = effort.summary(out / "extremised.csv", settings, "setting", "rule")
     return (
         "Pushing the pool away from 50%, by an amount learned from earlier questions, cut mean KL "
         f"by {_span(_cut(summary, 'rule', 'extremised', 'linear'))}."
@@ -160,12 +159,11 @@ def _extremising(effort: Effort, out: Path) -> str:
 def _rules(effort: Effort, out: Path) -> str:
     kinds = itertools.product(("uniform", "near"), RULES)
     settings = [{"errors": errors, "rule": rule, "schemes": [*SCHEMES]} for errors, rule in kinds]
-    summary = summarise(effort.score(settings, "Rules"), ["errors", "rule"])
-    summary.to_csv(out / "rules.csv", index=False)
+    summary = effort.summary(out / "rules.csv", settings, "errors", "rule")
     # The hull's KL is nearly always infinite, so it has no mean to draw.
     drawn = summary[summary["rule"] != "hull"].assign(errors=summary["errors"] + " errors")
     title = "Pooling rules and weights on the same votes"
-    figures.lines_by_panel(drawn, "errors", "rule", "", title).savefig(out / "rules.png")
+    score_grid(drawn, "rule", "errors", title).savefig(out / "rules.png")
     near = summary.query("errors == 'near' and scheme == 'optimal'").set_index("rule")
     return (
         "Much depends on how experts err. With wrong votes near the truth, in the first setting, "
@@ -178,9 +176,10 @@ def _widths(effort: Effort, out: Path) -> pd.DataFrame:
     """The well-posed form of Bauer and Karge's question."""
     rules = ("linear", "median", "extremised", "plurality")
     settings = [given | PROMISE | {"rule": rule} for given in SETTINGS for rule in rules]
-    summary = summarise(effort.score(settings, "Widths"), ["setting", "rule"])
-    summary.to_csv(out / "widths.csv", index=False)
-    figures.widths_at_a_promise(summary).savefig(out / "widths.png")
+    summary = effort.summary(out / "widths.csv", settings, "setting", "rule")
+    title = "How wide must a pool be, to hold the truth 90% of the time?"
+    scores = titled(["mean_width", "covered_rate"])
+    score_grid(summary, "rule", "setting", title, scores).savefig(out / "widths.png")
 
     def narrowest(rows: pd.DataFrame) -> str:
         widths = (100 * rows.set_index("scheme")["mean_width"]).round()

@@ -10,7 +10,8 @@ from elicit_weigh.model import simulate
 from elicit_weigh.model.phrases import percent
 from elicit_weigh.runs import load_sweep
 from elicit_weigh.runs.sweep import analysis
-from elicit_weigh.visualization.figures.paper import lines_by_panel, schemes_compared
+from elicit_weigh.visualization.figures.paper import schemes_compared
+from elicit_weigh.visualization.figures.scores import score_grid
 from elicit_weigh.visualization.figures.sweep import sweep_figures
 from elicit_weigh.visualization.run_figures import kl_by_step
 
@@ -78,7 +79,7 @@ def made_up(**grid):
 
 def test_a_trace_of_infinities_is_marked_on_its_point():
     summary = made_up(n_experts=[1, 2, 3]).assign(infinite_share=[0.5, 0.004, 0], setting="one")
-    figure = lines_by_panel(summary, "setting", "n_experts", "", "")
+    figure = score_grid(summary, "n_experts", "setting", "")
     line, hollow = figure.axes[2].lines
     assert np.isnan(line.get_ydata()).tolist() == [True, False, False]
     assert hollow.get_xdata()[np.isfinite(hollow.get_ydata())].tolist() == [2]

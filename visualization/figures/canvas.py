@@ -35,9 +35,9 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 
 def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
-    ax.set_xlabel(x, fontsize=12, parse_math=False)
-    ax.set_ylabel(y, fontsize=12, parse_math=False)
-    ax.set_title(title, fontsize=12, parse_math=False)
+    for write, words in ((ax.set_xlabel, x), (ax.set_ylabel, y), (ax.set_title, title)):
+        if words:
+            write(words, fontsize=12, parse_math=False)
 
 
 def legend(

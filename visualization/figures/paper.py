@@ -6,7 +6,6 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from elicit_weigh.model.phrases import kl_with_share
 from elicit_weigh.visualization.figures import canvas
-from elicit_weigh.visualization.figures.scores import leading_scores, score_grid, titled
 from elicit_weigh.visualization.style import GREY, INK, look
 
 
@@ -27,16 +26,6 @@ def schemes_compared(summary: pd.DataFrame) -> Figure:
     axes[0].margins(y=0.1)
     axes[0].set_ylabel("Mean KL, with 95% intervals", fontsize=12)
     return figure
-
-
-def lines_by_panel(summary: pd.DataFrame, panel: str, x: str, x_label: str, title: str) -> Figure:
-    """Each scheme against `x`, with a column for each value in the column `panel`."""
-    return score_grid(summary, x, x_label, panel, titled(leading_scores(summary)), title)
-
-
-def widths_at_a_promise(summary: pd.DataFrame) -> Figure:
-    title = "How wide must a pool be, to hold the truth 90% of the time?"
-    return score_grid(summary, "rule", "", "setting", titled(["mean_width", "covered_rate"]), title)
 
 
 def pull_to_half(pools: pd.DataFrame) -> Figure:

@@ -5,7 +5,7 @@ trace the mean would flatter, so it is not drawn, and hit rate and distance lead
 """
 
 import math
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from elicit_weigh.model.declarations import fields
 from elicit_weigh.model.phrases import TRACE
 from elicit_weigh.model.results.verdicts import OF_EXPERTS, error_measure, is_wide
 from elicit_weigh.visualization.figures import canvas
@@ -74,14 +75,20 @@ def key_to(summary: pd.DataFrame, scores: Container[str]) -> str:
     return INTERVALS + (f"\n{key_to_infinities(summary)}" if "mean_kl" in scores else "")
 
 
+def axis_name(column: str) -> str:
+    field = fields().get(column)
+    return field.title if field and field.title else {"scheme": "Weights"}.get(column, column)
+
+
 def titled(scores: list[str]) -> dict[str, str]:
     return {score: TITLES[score] for score in scores}
 
 
 def score_grid(
-    summary: pd.DataFrame, x: str, x_label: str, column: str, scores: Mapping[str, str], title: str
+    summary: pd.DataFrame, x: str, column: str, title: str, scores: dict[str, str] | None = None
 ) -> Figure:
     """A row of axes for each score, by its title, and a column for each value in `column`."""
+    scores = scores or titled(leading_scores(summary))
     groups = summary.groupby(column, sort=False)
     size = max(10, 1 + 2.1 * len(groups)), max(5.625, 1.8 + 2.3 * len(scores))
     sharey = "row" if len(scores) > 1 else False
@@ -90,13 +97,10 @@ def score_grid(
         stack = axes[place :: len(groups)]
         for ax, score in zip(stack, scores, strict=True):
             draw_score(ax, rows, x, score)
-            canvas.label(
-                ax,
-                x_label if ax is stack[-1] else "",
-                scores[score] if place == 0 else "",
-                str(name) if ax is stack[0] else "",
-            )
+            canvas.label(ax, y=scores[score] if place == 0 else "")
             ax.tick_params(labelbottom=ax is stack[-1])
+        canvas.label(stack[0], title=str(name))
+        canvas.label(stack[-1], axis_name(x))
     canvas.legend(figure, axes, key_to(summary, scores))
     return figure
 

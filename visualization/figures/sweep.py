@@ -11,12 +11,12 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from elicit_weigh.model.declarations import fields
 from elicit_weigh.model.phrases import TRACE
 from elicit_weigh.model.results.verdicts import OF_EXPERTS, is_wide
 from elicit_weigh.visualization.figures import canvas
 from elicit_weigh.visualization.figures.scores import (
     TITLES,
+    axis_name,
     draw_score,
     is_gap,
     is_share,
@@ -55,13 +55,13 @@ def sweep_figures(
     varied.sort(key=lambda name: (name not in numeric, -sizes[name]))
     if len(varied) < 2:
         x = varied[0] if varied else "scheme"
-        yield "lines", _lines(summary, x, "scheme", scores, _name(x))
+        yield "lines", _lines(summary, x, "scheme", scores, axis_name(x))
         return
     x, y, *others = varied
     slices: Any = summary.groupby(others, sort=False) if others else [((), summary)]
     for number, (values, rows) in enumerate(itertools.islice(slices, MOST_SLICES), 1):
         fixed = describe(dict(zip(others, values, strict=True)))
-        title = f"{_name(x)} and {_name(y).lower()}" + (f" ({fixed})" if fixed else "")
+        title = f"{axis_name(x)} and {axis_name(y).lower()}" + (f" ({fixed})" if fixed else "")
         suffix = f"_{number}" if others else ""
         names = [describe({y: v}) if y in numeric else canvas.shorten(v) for v in rows[y]]
         named = rows.assign(value=names)
@@ -70,12 +70,7 @@ def sweep_figures(
         elif rows["scheme"].nunique() == 1:
             yield f"lines{suffix}", _lines(named, x, "value", scores, title)
         else:
-            yield f"lines{suffix}", score_grid(named, x, _name(x), "value", scores, title)
-
-
-def _name(column: str) -> str:
-    field = fields().get(column)
-    return field.title if field and field.title else {"scheme": "Weights"}.get(column, column)
+            yield f"lines{suffix}", score_grid(named, x, "value", title, scores)
 
 
 def _scores(summary: pd.DataFrame, leading: str, baseline: str) -> dict[str, str]:
@@ -106,7 +101,7 @@ def _lines(summary: pd.DataFrame, x: str, by: str, scores: dict[str, str], title
     figure, axes = canvas.slide(title, rows, -(-len(scores) // rows), size=(12, height))
     for ax, score in zip(axes, scores, strict=False):
         draw_score(ax, summary, x, score, by, looks.__getitem__)
-        canvas.label(ax, _name(x), title=scores[score])
+        canvas.label(ax, axis_name(x), title=scores[score])
     for spare in axes[len(scores) :]:
         spare.remove()
     canvas.legend(figure, axes[:1], key_to(summary, scores), most_columns=5)
@@ -139,7 +134,9 @@ def _heat_maps(summary: pd.DataFrame, x: str, y: str, scores: dict[str, str], ti
                 names = [canvas.shorten(values[tick]) for tick in ticks]
                 axis.set_ticks(ticks, names, rotation=tilt, parse_math=False)
             ax.grid(visible=False)
-            canvas.label(ax, _name(x), _name(y), str(scheme) if score == next(iter(scores)) else "")
+            canvas.label(
+                ax, axis_name(x), axis_name(y), str(scheme) if score == next(iter(scores)) else ""
+            )
             ax.label_outer()
         shares = PercentFormatter(1) if is_share(score) else None
         figure.colorbar(image, ax=row, label=scores[score], format=shares)
