@@ -43,7 +43,7 @@ def _pairs(flag: str, name: str, form: str, help: str) -> Decorator:
 @number_option(
     "--coverage", 0.9, "How often a margin is to hold the truth, as a share; 0 for none."
 )
-@_auto("--scale", "percent|fraction|mixed", "Of bare numbers; mixed reads 0.6 and 60 as 60%.")
+@_auto("--scale", "percent|fraction|mixed", "For numbers with no % sign; mixed takes 0.6 and 60.")
 @_pairs("--column", "columns", "ROLE=HEADING", ROLES_HELP)
 @click.option("--ignore", multiple=True, metavar="HEADING", help="Leave a column out.")
 @click.option("--keep", multiple=True, metavar="HEADING", help="Only these columns hold answers.")

@@ -2,39 +2,35 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from elicit_weigh.model.aggregation.bins import Bins
+from elicit_weigh.model.checks import check_choice
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import DEFAULTS, mark, pool_question
+from elicit_weigh.runs.room.tally import DEFAULTS, Outcome
 
-Rows = Iterator[list[Any]]
+Rows = Iterable[list[Any]]
 
 
-def file_names(state: State) -> list[str]:
-    """The files that would hold anything."""
+def downloads(state: State) -> dict[str, Rows]:
+    """The files that would hold anything. Long ones are made only when they are read."""
     voted = state.voted_on
-    wanted = {
-        "answers.csv": voted,
-        "answers-after-conferring.csv": any(question.network for question in voted),
-        "key.csv": any(question.truth is not None for question in voted),
-        "pools.csv": _pooled(state),
-        "weights.csv": _pooled(state),
-    }
-    return [name for name in wanted if wanted[name]]
+    keyed = [question for question in voted if question.truth is not None]
+    pooled = [question for question in voted if question.stage in ("pools", "truth")]
+    files = {"answers.csv": _answers(state, final=False)} if voted else {}
+    if any(question.network for question in voted):
+        files["answers-after-conferring.csv"] = _answers(state, final=True)
+    if keyed:
+        files["key.csv"] = [["question", "probability"], *([_title(q), q.truth] for q in keyed)]
+    if pooled:
+        files |= {"pools.csv": _pools(state, pooled), "weights.csv": _weights(state, pooled)}
+    return files
 
 
 def file_content(state: State, name: str) -> bytes:
-    rows = {
-        "answers.csv": _answers(state, final=False),
-        "answers-after-conferring.csv": _answers(state, final=True),
-        "key.csv": _key(state),
-        "pools.csv": _pools(state),
-        "weights.csv": _weights(state),
-    }
-    text = io.StringIO()
-    csv.writer(text).writerows(rows[name])
+    files, text = downloads(state), io.StringIO()
+    csv.writer(text).writerows(files[check_choice("the file", name, files)])
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark
 
 
@@ -46,32 +42,22 @@ def _answers(state: State, final: bool) -> Rows:
             yield [state.students[who].name, _title(question), *ends[vote]]
 
 
-def _key(state: State) -> Rows:
-    yield ["question", "probability"]
-    yield from ([_title(q), q.truth] for q in state.voted_on if q.truth is not None)
-
-
-def _pools(state: State) -> Rows:
+def _pools(state: State, questions: list[Question]) -> Rows:
     yield ["question", "scheme", "lower", "upper", "truth", "kl", "hit", "distance"]
-    for question in _pooled(state):
-        pooled, truth = pool_question(state, question), question.shown_truth
-        marks = None if truth is None else mark(state, question, pooled)
+    for question in questions:
+        own, truth = Outcome(state, question), question.shown_truth
         for i, scheme in enumerate(DEFAULTS.schemes):
-            scores = [marks.kl[i], int(marks.hits[i]), marks.distances[i]] if marks else [""] * 3
-            yield [_title(question), scheme, *pooled.pools[:, i, 0], truth, *scores]
+            scores = [""] * 3 if truth is None else [own.kl[i], int(own.hits[i]), own.distances[i]]
+            yield [_title(question), scheme, *own.pools[:, i], truth, *scores]
 
 
-def _weights(state: State) -> Rows:
+def _weights(state: State, questions: list[Question]) -> Rows:
     yield ["expert", "question", "competency", *DEFAULTS.schemes]
-    for question in _pooled(state):
-        pooled = pool_question(state, question)
-        for i, who in enumerate(pooled.voters):
+    for question in questions:
+        own = Outcome(state, question)
+        for i, who in enumerate(own.voters):
             name = state.students[who].name
-            yield [name, _title(question), pooled.competencies[i], *pooled.weights[:, i]]
-
-
-def _pooled(state: State) -> list[Question]:
-    return [question for question in state.voted_on if question.stage in ("pools", "truth")]
+            yield [name, _title(question), own.competencies[i], *own.weights[:, i]]
 
 
 def _title(question: Question) -> str:

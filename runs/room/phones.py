@@ -18,7 +18,7 @@ from elicit_weigh.runs.room.live import Live, RateLimit, address_of, read_body
 from elicit_weigh.runs.room.review import average_in_words, truth_in_words
 from elicit_weigh.runs.room.room import MOST_STUDENTS
 from elicit_weigh.runs.room.state import Ballot, Question, State, Student
-from elicit_weigh.runs.room.tally import mark, pool_question, record_on, standings
+from elicit_weigh.runs.room.tally import Outcome, record_on, standings
 
 COOKIE, HALF_A_YEAR = "elicit-weigh-phone", 183 * 24 * 3600
 STATIC = Path(__file__).with_name("static")
@@ -115,9 +115,9 @@ def own_results(state: State) -> dict[int, dict[str, Any]]:
             results[number]["standing"] = standing._asdict()
     question = state.question
     if question and question.shown_truth is not None and state.counted(question.final):
-        marks = mark(state, question, pool_question(state, question))
-        hits, average = record_on(state, question, question.final).hits, average_in_words(marks)
-        for number, own in marks.own.items():
+        outcome = Outcome(state, question)
+        hits, average = record_on(state, question, question.final).hits, average_in_words(outcome)
+        for number, own in outcome.own.items():
             results[number] |= {"right": hits[number], "distance": points(own), "average": average}
     return results
 

@@ -12,7 +12,7 @@ from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.networks import TOPOLOGIES
 from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.runs.room.draws import sources
-from elicit_weigh.runs.room.export import file_names
+from elicit_weigh.runs.room.export import downloads
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.review import (
@@ -25,15 +25,7 @@ from elicit_weigh.runs.room.review import (
 )
 from elicit_weigh.runs.room.room import NETWORKS
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import (
-    DEFAULTS,
-    OPTIMAL,
-    UNIFORM,
-    Pooled,
-    mark,
-    pool_question,
-    scored,
-)
+from elicit_weigh.runs.room.tally import DEFAULTS, OPTIMAL, UNIFORM, Outcome, scored
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import responsive_stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
@@ -71,7 +63,7 @@ class Projector:
             "votes": len(state.counted(question.final)) if question else 0,
             "sources": sources(state),
             "networks": {name: TOPOLOGIES[name].__doc__ for name in NETWORKS},
-            "files": file_names(state),
+            "files": downloads(state),
         }
         names = ("top", "screen", "controls", "people", "files")
         parts = {name: TEMPLATES.get_template(f"{name}.html").render(facts) for name in names}
@@ -104,31 +96,29 @@ def _qr_code(address: str) -> str:
 def _reveal(state: State, question: Question) -> dict[str, Any]:
     truth, n_bins = question.shown_truth, state.n_bins
     words = "" if truth is None else truth_in_words(truth, n_bins)
-    reveal: dict[str, Any] = {"pictures": [], "marks": None, "truth": words}
+    reveal: dict[str, Any] = {"pictures": [], "scored": None, "truth": words}
     if not state.counted(question.final):
         return reveal
 
-    pooled, hits = pool_question(state, question), [False] * len(DEFAULTS.schemes)
+    outcome = Outcome(state, question)
     if truth is not None:
-        marks = mark(state, question, pooled)
-        hits, talk = marks.hits.tolist(), question.network and conferring(state, question)
-        reveal |= {"marks": marks, "average": average_in_words(marks), "talk": talk}
-    pools = dict(
-        zip(DEFAULTS.schemes, map(Pool, *pooled.pools[..., 0].tolist(), hits), strict=True)
-    )
+        talk = question.network and conferring(state, question)
+        reveal |= {"scored": outcome, "average": average_in_words(outcome), "talk": talk}
+    drawn = map(Pool, *outcome.pools.tolist(), outcome.hits.tolist())
+    pools = dict(zip(DEFAULTS.schemes, drawn, strict=True))
     shown = {} if question.stage == "votes" else pools
     # A yes or no has several right bins, so the pictures single out none.
     true_bin = None if truth is None or question.is_yes_or_no else Bins(n_bins).index(truth)
-    scene = Scene(n_bins, pooled.votes, pooled.competencies, truth, true_bin, shown)
-    networked = bool(question.network) and len(pooled.votes) <= MOST_DRAWN
+    scene = Scene(n_bins, outcome.votes, outcome.competencies, truth, true_bin, shown)
+    networked = bool(question.network) and len(outcome.votes) <= MOST_DRAWN
     reveal["pictures"] = [responsive_stage(scene, beside_network=networked)]
     if networked:
-        reveal["pictures"].append(network_picture(scene, _graph(question, pooled)))
+        reveal["pictures"].append(network_picture(scene, _graph(question, outcome)))
     return reveal | {"learned_from": sum(q.number < question.number for q in scored(state))}
 
 
-def _graph(question: Question, pooled: Pooled) -> nx.Graph:
-    graph = nx.empty_graph(pooled.voters.tolist())
+def _graph(question: Question, outcome: Outcome) -> nx.Graph:
+    graph = nx.empty_graph(outcome.voters.tolist())
     ties = ((who, other) for who in graph for other in question.neighbours.get(who, []))
     graph.add_edges_from([(who, other) for who, other in ties if other in graph])
     return graph

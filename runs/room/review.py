@@ -16,7 +16,7 @@ from elicit_weigh.model.survey.assumptions import KeyVotes, check_assumptions
 from elicit_weigh.runs.room import tally
 from elicit_weigh.runs.room.draws import is_reliable
 from elicit_weigh.runs.room.state import Question, State
-from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Marks, mark
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Outcome
 
 FEWEST = 5  # questions; four alike in a row happen by luck one time in eight
 MOST_MORE = 100  # questions that are worth asking for
@@ -50,10 +50,9 @@ def conferring(state: State, question: Question) -> Talk:
     """A latecomer heard nobody. Their vote counts on both sides, so it passes for no effect."""
     measures = []
     for votes in map(state.counted, (question.second | question.private, question.final)):
-        pooled = tally.pool_votes(state, [], votes)
-        right = tally.record_on(state, question, votes).hits.sum() / len(votes)
-        agreement = np.bincount(pooled.votes).max() / len(votes)
-        measures.append((right, agreement, mark(state, question, pooled).average))
+        outcome, right = Outcome(state, question, votes), tally.record_on(state, question, votes)
+        agreeing = np.bincount(outcome.votes).max()
+        measures.append((right.hits.sum() / len(votes), agreeing / len(votes), outcome.average))
     return Talk(*np.transpose(measures))
 
 
@@ -62,13 +61,13 @@ class Review:
 
     def __init__(self, state: State) -> None:
         self.state, self.questions = state, tally.scored(state)
-        self.marks = [mark(state, q, tally.pool_question(state, q)) for q in self.questions]
-        pools = np.transpose([marks.distances for marks in self.marks])  # (scheme, question)
-        popular = np.array([marks.popular for marks in self.marks])
+        self.outcomes = [Outcome(state, question) for question in self.questions]
+        pools = np.transpose([outcome.distances for outcome in self.outcomes])  # (scheme, question)
+        popular = np.array([outcome.popular for outcome in self.outcomes])
         self.distances, self.popular = pools.mean(axis=1), popular.mean()
-        self.single = np.mean([np.mean(list(marks.own.values())) for marks in self.marks])
-        self.hits = np.sum([marks.hits for marks in self.marks], axis=0)
-        self.beaten = beaten_in_words(self.marks)
+        self.single = np.mean([np.mean(list(outcome.own.values())) for outcome in self.outcomes])
+        self.hits = np.sum([outcome.hits for outcome in self.outcomes], axis=0)
+        self.beaten = beaten_in_words(self.outcomes)
         self.popularity = judge(pools[UNIFORM] - popular)
         self.weighting = judge(pools[UNIFORM] - pools[OPTIMAL])
         self.reliable_weight = _weight_of_the_reliable(state, self.questions)
@@ -110,20 +109,22 @@ def _weight_of_the_reliable(state: State, questions: list[Question]) -> float | 
     return sum(weights) / len(everyone)
 
 
-def beaten_in_words(each: Iterable[Marks]) -> str:
+def beaten_in_words(each: Iterable[Outcome]) -> str:
     """Each student is compared with the average on the questions that they answered."""
     behind: dict[int, float] = defaultdict(float)
-    for marks in each:
-        for number, own in marks.own.items():
-            behind[number] += own - marks.average
+    for outcome in each:
+        for number, own in outcome.own.items():
+            behind[number] += own - outcome.average
     beaten = sum(gap > TIE for gap in behind.values())
     tied = sum(abs(gap) <= TIE for gap in behind.values())
     words = f"beat {beaten} of {counted(len(behind), 'student')}"
     return f"{words}, and tied with {tied}" if tied else words
 
 
-def average_in_words(marks: Marks) -> str:
-    return f"The class's average was {points(marks.average)} away: it {beaten_in_words([marks])}."
+def average_in_words(outcome: Outcome) -> str:
+    return (
+        f"The class's average was {points(outcome.average)} away: it {beaten_in_words([outcome])}."
+    )
 
 
 def truth_in_words(truth: float, n_bins: int) -> str:

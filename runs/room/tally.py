@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import TIE, Bools, Floats, Ints
+from elicit_weigh.agents.arrays import TIE, Floats, Ints
 from elicit_weigh.agents.competency import Record
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
@@ -64,58 +64,36 @@ def _profile(state: State, earlier: Sequence[Question], voters: Ints) -> VotePro
     return profile
 
 
-class Pooled(NamedTuple):
-    voters: Ints
-    votes: Ints
-    competencies: Floats
-    weights: Floats  # (scheme, voter)
-    pools: Floats  # (end, scheme, 1), as `score` takes them
+class Outcome:
+    """One vote or more on a question, pooled, and scored once its truth is shown.
 
+    By default they are the final votes, with weights from the questions before. The class's
+    average is the uniform pool.
+    """
 
-def pool_votes(state: State, earlier: Sequence[Question], counted: Votes) -> Pooled:
-    voters, votes = _as_arrays(counted)
-    profile = _profile(state, earlier, voters)
-    profile.votes = votes[None]
-    pools = apply_rule(DEFAULTS.rule, profile).swapaxes(1, 2)
-    return Pooled(voters, votes, profile.competencies[0], profile.shares[0], pools)
+    def __init__(self, state: State, question: Question, votes: Votes | None = None) -> None:
+        earlier = [] if votes else [q for q in scored(state) if q.number < question.number]
+        self.voters, self.votes = _as_arrays(state.counted(votes or question.final))
+        profile = _profile(state, earlier, self.voters)
+        profile.votes = self.votes[None]
+        self.competencies, self.weights = profile.competencies[0], profile.shares[0]
+        self.pools = apply_rule(DEFAULTS.rule, profile)[:, 0]  # (end, scheme)
+        self.hits = np.zeros(len(DEFAULTS.schemes), bool)
+        if question.shown_truth is not None:
+            self._score(profile.bins, np.array([question.shown_truth]), question.is_yes_or_no)
 
+    def _score(self, bins: Bins, truth: Floats, is_yes_or_no: bool) -> None:
+        middles, true_middle = self.pools.mean(axis=0), np.mean(bins.span(bins.locate(truth)))
+        self.kl, self.hits = (scores[:, 0] for scores in score(self.pools[..., None], truth, bins))
+        if is_yes_or_no:
+            self.hits = (middles - 0.5) * (truth - 0.5) > TIE
+        self.distances = distance(self.pools, truth, bins)  # by scheme, as the KL and hits are
+        self.average = float(self.distances[UNIFORM])
+        self.inward = bool((middles[UNIFORM] - true_middle) * (0.5 - true_middle) > TIE)  # to 50%
 
-def pool_question(state: State, question: Question) -> Pooled:
-    """Pool the final votes, with weights from earlier questions only. It needs one vote."""
-    earlier = [other for other in scored(state) if other.number < question.number]
-    return pool_votes(state, earlier, state.counted(question.final))
-
-
-class Marks(NamedTuple):
-    """How one question's pools and votes did. The class's average is the uniform pool."""
-
-    kl: Floats  # these three are by scheme
-    hits: Bools
-    distances: Floats
-    own: dict[int, float]  # each voter's distance
-    popular: float  # the most popular bin's distance, or the mean of those that tie
-    inward: bool  # whether the average erred towards 50%
-
-    @property
-    def average(self) -> float:
-        return float(self.distances[UNIFORM])
-
-
-def mark(state: State, question: Question, pooled: Pooled) -> Marks:
-    bins, truth, pools = Bins(state.n_bins), np.array([question.truth], float), pooled.pools
-    middles, true_middle = pools.mean(axis=0), np.mean(bins.span(bins.locate(truth)))
-    kl, hits = score(pools, truth, bins)
-    if question.is_yes_or_no:
-        hits = (middles - 0.5) * (truth - 0.5) > TIE
-    by_bin = distance(np.array(bins.span(np.arange(len(bins)))), truth, bins)
-    return Marks(
-        kl[:, 0],
-        hits[:, 0],
-        distance(pools, truth, bins)[:, 0],
-        own=dict(zip(pooled.voters.tolist(), by_bin[pooled.votes].tolist(), strict=True)),
-        popular=float(by_bin[plurality_winners(pooled.votes, len(bins))].mean()),
-        inward=bool((middles[UNIFORM, 0] - true_middle) * (0.5 - true_middle) > TIE),
-    )
+        by_bin = distance(np.array(bins.span(np.arange(len(bins)))), truth, bins)
+        self.own = dict(zip(self.voters.tolist(), by_bin[self.votes].tolist(), strict=True))
+        self.popular = float(by_bin[plurality_winners(self.votes, len(bins))].mean())
 
 
 class Standing(NamedTuple):

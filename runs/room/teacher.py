@@ -14,7 +14,7 @@ from elicit_weigh.model.checks import as_number, check_choice
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.lookups import MOST_BYTES, read_questions
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
-from elicit_weigh.runs.room.export import file_content, file_names
+from elicit_weigh.runs.room.export import file_content
 from elicit_weigh.runs.room.lab import Lab
 from elicit_weigh.runs.room.live import Live, address_of, read_body
 from elicit_weigh.runs.room.projector import PAGE, Projector, lab_query
@@ -92,8 +92,7 @@ class Teacher:
         return JSONResponse(outcome)
 
     async def download(self, request: Request) -> Response:
-        name = check_choice("the file", request.path_params["name"], file_names(self.room))
-        return Response(file_content(self.room, name), media_type="text/csv")
+        return Response(file_content(self.room, request.path_params["name"]), media_type="text/csv")
 
     async def lab(self, request: Request) -> Response:
         query = lab_query(self.room)

@@ -25,7 +25,7 @@ FIELDS = {
 }
 
 
-class Outcome(NamedTuple):
+class Result(NamedTuple):
     setting: int
     panels: range
     scores: str = ""  # rows of panels.csv
@@ -43,7 +43,7 @@ class Progress:
             " (setting, start, stop, scores, steps, PRIMARY KEY (setting, start))"
         )
 
-    def save(self, done: Outcome) -> None:
+    def save(self, done: Result) -> None:
         row = done.setting, done.panels.start, done.panels.stop, done.scores, done.steps
         self._database.execute("INSERT INTO pieces VALUES (?, ?, ?, ?, ?)", row)
         if time.monotonic() > self._next_commit:  # each one waits for the disk

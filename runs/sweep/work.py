@@ -17,7 +17,7 @@ from elicit_weigh.model.simulation import simulate_parts, step_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv
 from elicit_weigh.runs.sweep.plan import Plan
-from elicit_weigh.runs.sweep.store import Outcome
+from elicit_weigh.runs.sweep.store import Result
 
 MOST_PANELS = 20  # in one piece: enough to hide the bookkeeping, and little to lose at a stop
 FEWEST_PIECES = 200  # in a sweep that has enough panels, so that every worker has some
@@ -40,7 +40,7 @@ class Work:
     engine: str
     tables: dict[str, list[str]]  # the columns of panels.csv and, if it is wanted, steps.csv
 
-    def __call__(self, piece: Piece) -> Outcome:
+    def __call__(self, piece: Piece) -> Result:
         scores, steps, setting = io.StringIO(), io.StringIO(), piece.labels["setting"]
         writer = csv.DictWriter(scores, self.tables["panels"], lineterminator="\n")
         run = step_parts if self.engine == "mesa" else simulate_parts
@@ -56,8 +56,8 @@ class Work:
                     writer.writerow(labels | known)  # NaN is left empty, as R expects
         except Exception as error:  # one failing setting must not cost the others
             cause = plugin_bug(error) or f"{type(error).__name__}: {error}"
-            return Outcome(setting, piece.panels, error=cause)
-        return Outcome(setting, piece.panels, scores.getvalue(), steps.getvalue())
+            return Result(setting, piece.panels, error=cause)
+        return Result(setting, piece.panels, scores.getvalue(), steps.getvalue())
 
     def _saving(
         self, parts: Iterator[Columns], piece: Piece, panel: int, file: io.StringIO

@@ -126,7 +126,7 @@ def rehearsals():
 
 
 def figures(review):
-    own = np.mean([list(marks.own.values()) for marks in review.marks], axis=0)
+    own = np.mean([list(outcome.own.values()) for outcome in review.outcomes], axis=0)
     beaten = own > review.distances[UNIFORM] + TIE
     found = {
         "one vote": review.single,
@@ -135,7 +135,7 @@ def figures(review):
         "popular": review.popular,
         "students beaten": beaten.sum(),
         "most beaten": beaten.mean() > 0.5,
-        "erred inward": np.mean([marks.inward for marks in review.marks]),
+        "erred inward": np.mean([outcome.inward for outcome in review.outcomes]),
         "popular won": review.popularity.sign == 1,
         "weighting helped": review.weighting.sign == 1,
         "weight of the reliable": review.reliable_weight or np.nan,

@@ -9,11 +9,11 @@ from rooms import cast, new_room, play
 
 from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.files import Upload
-from elicit_weigh.runs.room.export import file_content, file_names
+from elicit_weigh.runs.room.export import downloads, file_content
 from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.review import Review, conferring, judge, truth_in_words
-from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, mark, pool_question, standings
+from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Outcome, standings
 
 
 def review(votes, second=None, questions=7, truth=0.55):
@@ -40,12 +40,12 @@ def test_weights_come_from_earlier_private_votes_only():
     play(room, [6, 3, None], second=[3, 6, 6])
     play(room, [1, 1, 1])
     play(room, [8, 1, 4])
-    first, _, last = (pool_question(room, question) for question in room.questions)
+    first, _, last = (Outcome(room, question) for question in room.questions)
     assert first.weights[OPTIMAL] == pytest.approx([1 / 3] * 3)
     # The class was right half of the time, so the competencies are 2/3, 1/3 and 1/2.
     weights = [log(18), log(4.5), log(9)]
     lower = np.average([0.8, 0.1, 0.4], weights=weights)
-    assert last.pools[:, OPTIMAL, 0] == pytest.approx([lower, lower + 0.1])
+    assert last.pools[:, OPTIMAL] == pytest.approx([lower, lower + 0.1])
     assert [record[:2] for record in standings(room).values()] == [(1, 2), (1, 2), (0, 1)]
 
 
@@ -53,7 +53,7 @@ def test_one_vote_is_every_pool_and_no_vote_is_not_scored():
     room = new_room(2, truths=[0.62, 0.3])
     play(room, [None, 2])
     play(room, [])
-    assert pool_question(room, room.questions[0]).pools[..., 0].tolist() == [[0.2] * 4, [0.3] * 4]
+    assert Outcome(room, room.questions[0]).pools.tolist() == [[0.2] * 4, [0.3] * 4]
     assert len(Review(room).questions) == 1
 
 
@@ -92,7 +92,7 @@ def test_the_average_is_compared_with_each_student_on_their_own_questions():
 def test_the_most_popular_bin_against_the_average(votes, truth, distance, sign, inward):
     found = review(votes, truth=truth)
     assert found.popular == pytest.approx(distance)
-    assert (found.popularity.sign, found.marks[0].inward) == (sign, inward)
+    assert (found.popularity.sign, found.outcomes[0].inward) == (sign, inward)
 
 
 def test_weighting_is_said_to_help_only_where_it_did():
@@ -129,7 +129,7 @@ def test_conferring_is_told_apart_from_mere_agreement(second, answer):
 def test_a_vote_cast_only_while_conferring_gives_one_distance_and_no_effect():
     room = new_room(3, truths=[0.75])
     play(room, [1, 2, None], second=[None, None, 7])
-    shown = mark(room, room.question, pool_question(room, room.question)).average
+    shown = Outcome(room, room.question).average
     assert [*conferring(room, room.question).distance, shown] == pytest.approx([1.1 / 3] * 3)
 
 
@@ -141,7 +141,7 @@ def test_a_yes_or_no_goes_by_the_side_of_50_as_in_pool():
     assert [own.weight for own in standings(room).values()] == pytest.approx([4 / 3] * 3 + [0])
     play(room, [4, 5, 9, 0], second=[4, 4, 4, 0])
     assert conferring(room, room.question).right.tolist() == [0.5, 1]
-    assert all(marks.hits[UNIFORM] for marks in Review(room).marks)
+    assert all(outcome.hits[UNIFORM] for outcome in Review(room).outcomes)
     assert panel_like(Review(room))["n_bins"] == 2
     private, key = (Upload(name, file_content(room, name)) for name in ("answers.csv", "key.csv"))
     theirs = pool_survey(private, key).experts.sort_values("expert")["competency"]
@@ -235,11 +235,13 @@ def test_pool_reads_the_downloads_and_agrees_with_the_room(n_bins):
         room.join(phone, "=Sum(A1)")
     for source in ("unequal", "unequal", "games", "own"):
         play(room, [None] * 4 + [0, 1], second=[], source=source)
-    private, final, key, *_ = (Upload(name, file_content(room, name)) for name in file_names(room))
+    private, final, key, *_ = (
+        Upload(name, file_content(room, name)) for name in list(downloads(room))
+    )
     survey = pool_survey(private, key, n_bins)
     hits = {room.students[number].name: record.hits for number, record in standings(room).items()}
     assert survey.experts.set_index("expert")["hits"].to_dict() == pytest.approx(hits)
-    ours = [pool_question(room, question).pools[:, UNIFORM, 0] for question in room.questions]
+    ours = [Outcome(room, question).pools[:, UNIFORM] for question in room.questions]
     theirs = pool_survey(final, key, n_bins, "linear", "uniform").pooled[["lower", "upper"]]
     assert theirs.to_numpy() == pytest.approx(np.array(ours))
     assert b'"=' not in private.content

@@ -7,7 +7,7 @@ from conftest import ROOT
 from rooms import play, vote
 
 from elicit_weigh.runs.room import server
-from elicit_weigh.runs.room.export import file_content, file_names
+from elicit_weigh.runs.room.export import downloads, file_content
 from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.tally import standings
@@ -27,7 +27,7 @@ def start(command, monkeypatch):
 def test_a_room_of_format_1_opens_whole(tmp_path):
     shutil.copy(STORED / "room-format-1" / "room.sqlite", tmp_path)
     with open_room(tmp_path) as room:
-        assert {name: file_content(room, name) for name in file_names(room)[:3]} == {
+        assert {name: file_content(room, name) for name in list(downloads(room))[:3]} == {
             file.name: file.read_bytes() for file in STORED.glob("room-format-1/*.csv")
         }
         assert room.locked
