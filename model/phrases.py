@@ -95,6 +95,17 @@ def probability(value: float) -> str:
     return f"{value:.{max(1, -1 - math.floor(math.log10(distance) + 1e-9))}%}"
 
 
+def within_its_bin(truth: float, n_bins: int, decimals: int = 1) -> str:
+    """A truth with at least so many decimals, and never rounded up into the next bin.
+
+    >>> within_its_bin(0.4996, 10), within_its_bin(0.4896, 10)
+    ('49.96%', '49.0%')
+    """
+    next_edge = math.ceil(truth * n_bins) / n_bins
+    decimals = decimals_apart([100 * truth, 100 * next_edge], max(decimals, 1))
+    return probability(truth) if decimals == 1 else f"{truth:.{decimals}%}"
+
+
 def bin_name(index: int, n_bins: int) -> str:
     """
     >>> bin_name(1, 3)

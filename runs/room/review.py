@@ -9,7 +9,12 @@ from scipy.special import bdtrc
 
 from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.model.aggregation.bins import Bins
-from elicit_weigh.model.phrases import bin_name, counted, decimals_apart, points, probability
+from elicit_weigh.model.phrases import (
+    bin_name,
+    counted,
+    points,
+    within_its_bin,
+)
 from elicit_weigh.model.results.summary import margin_of_mean
 from elicit_weigh.model.results.verdicts import clear_sign
 from elicit_weigh.model.survey.assumptions import KeyVotes, check_assumptions
@@ -131,7 +136,5 @@ def truth_in_words(truth: float, n_bins: int) -> str:
     if truth in (0, 1):
         word, side = ("yes", "above") if truth else ("no", "below")
         return f"The truth is {word} ({truth:.0%}), so any vote {side} 50% is right."
-    index = Bins(n_bins).index(truth)
-    decimals = decimals_apart([100 * truth, 100 * (index + 1) / n_bins], 1)  # 49.96% is not 50.0%
-    figure = probability(truth) if decimals == 1 else f"{truth:.{decimals}%}"
-    return f"The truth is {figure}, in the bin {bin_name(index, n_bins)}."
+    true_bin = bin_name(Bins(n_bins).index(truth), n_bins)
+    return f"The truth is {within_its_bin(truth, n_bins)}, in the bin {true_bin}."

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from elicit_weigh.model.phrases import bin_name, decimals_apart, points
+from elicit_weigh.model.phrases import bin_name, decimals_apart, points, within_its_bin
 from elicit_weigh.visualization.pictures.svg import (
     MUTED,
     Pool,
@@ -108,7 +108,7 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         marks = [(y - 7, y + 8) for y in bars] if narrow else [(axis + 24, height)]
         for top, bottom in [(18, 25), (axis - 5, axis + 5), *marks]:
             parts.append(line(at, top, at, bottom, INK, stroke_width=2))
-        truth = f"truth {_figure(scene.truth, m, decimals)}"
+        truth = f"truth {within_its_bin(scene.truth, m, decimals)}"
         parts.append(text(min(max(at, 52), width - 52), 13, truth, font_weight="bold"))
     return picture(width, height, _in_words(scene, decimals), parts)
 
@@ -128,7 +128,7 @@ def votes_in_words(scene: Scene) -> str:
 def _in_words(scene: Scene, decimals: int) -> str:
     sentences = [votes_in_words(scene)]
     if scene.truth is not None:
-        sentences.append(f"The truth is {_figure(scene.truth, scene.n_bins, decimals)}.")
+        sentences.append(f"The truth is {within_its_bin(scene.truth, scene.n_bins, decimals)}.")
     for scheme, pool in scene.pools.items():
         ends = _ends(pool, scene.truth, decimals).replace(" ✓", ", a hit").replace(" ✗", ", a miss")
         margin = f", with a margin of {points(pool.margin)}" if pool.margin else ""
@@ -142,12 +142,6 @@ def _decimals(scene: Scene) -> int:
         return 0
     ends = [end for pool in scene.pools.values() for end in (pool.lower, pool.upper)]
     return max(decimals_apart([100 * end, 100 * scene.truth], 0, 3) for end in ends or [0])
-
-
-def _figure(truth: float, n_bins: int, decimals: int) -> str:
-    """Never rounded up into the next bin: 49.96% is not 50.0%."""
-    next_edge = math.ceil(truth * n_bins) / n_bins
-    return f"{truth:.{decimals_apart([100 * truth, 100 * next_edge], max(decimals, 1), 3)}%}"
 
 
 def _ends(pool: Pool, truth: float | None, decimals: int) -> str:
