@@ -35,6 +35,16 @@ class KeyVotes:
         shares: Floats = covered / (self.last - self.first + 1)
         return shares
 
+    def near_misses(self) -> tuple[float, float, float]:
+        """The wrong votes; those next to the true bin; and how many even errors would put there."""
+        m, true_bins = len(self.bins), self.true_bins
+        if m == 2:  # every wrong vote is next to it
+            return 0, 0, 0
+        wrong = 1 - self.vote_for(true_bins)
+        near = self.vote_for(true_bins - 1) + self.vote_for(true_bins + 1)
+        neighbours = np.where(np.isin(true_bins, (0, m - 1)), 1, 2)
+        return wrong.sum(), near.sum(), float(neighbours @ wrong) / (m - 1)
+
     def table(self) -> pd.DataFrame:
         """Each expert's competency, with the 95% interval of the Beta that it is the mean of."""
         hits, attempts = self.record
@@ -49,21 +59,11 @@ class KeyVotes:
 
 def check_assumptions(key: Key, votes: KeyVotes) -> dict[str, float]:
     """Observed beside predicted: wrong votes next to the truth, and plurality's hit rate."""
-    check = _near_misses(votes) | _plurality(key, votes)
+    check, (wrong, near, even) = {}, votes.near_misses()
+    if wrong:
+        check = {"neighbouring_observed": near / wrong, "neighbouring_predicted": even / wrong}
+    check |= _plurality(key, votes)
     return {name: float(value) for name, value in check.items()}
-
-
-def _near_misses(votes: KeyVotes) -> dict[str, float]:
-    m, true_bins = len(votes.bins), votes.true_bins
-    wrong = 1 - votes.vote_for(true_bins)
-    if m == 2 or not wrong.any():
-        return {}
-    near = votes.vote_for(true_bins - 1) + votes.vote_for(true_bins + 1)
-    neighbours = np.where(np.isin(true_bins, (0, m - 1)), 1, 2)
-    return {
-        "neighbouring_observed": near.sum() / wrong.sum(),
-        "neighbouring_predicted": np.average(neighbours, weights=wrong) / (m - 1),
-    }
 
 
 def _plurality(key: Key, votes: KeyVotes) -> dict[str, float]:

@@ -17,7 +17,7 @@ from elicit_weigh.model.phrases import (
 )
 from elicit_weigh.model.results.summary import margin_of_mean
 from elicit_weigh.model.results.verdicts import clear_sign
-from elicit_weigh.model.survey.assumptions import KeyVotes, check_assumptions
+from elicit_weigh.model.survey.assumptions import KeyVotes
 from elicit_weigh.runs.room import tally
 from elicit_weigh.runs.room.draws import is_reliable
 from elicit_weigh.runs.room.state import Question, State
@@ -94,14 +94,11 @@ class Review:
 
 
 def _near_misses(state: State, questions: list[Question]) -> tuple[int, int, float]:
-    """Wrong first votes; those next to the true bin; and how many even errors would put there."""
-    graded = [question for question in questions if not question.is_yes_or_no]
-    if not graded or state.n_bins == 2:
+    """Among the first votes. A yes or no has no bin that is next to its truth."""
+    if not (graded := [question for question in questions if not question.is_yes_or_no]):
         return 0, 0, 0
     key = tally.key_of(state, graded, [question.private for question in graded])
-    votes = KeyVotes(key, Bins(state.n_bins))
-    check, wrong = check_assumptions(key, votes), sum(votes.record.attempts - votes.record.hits)
-    near, even = (wrong * check.get(f"neighbouring_{k}", 0) for k in ("observed", "predicted"))
+    wrong, near, even = KeyVotes(key, Bins(state.n_bins)).near_misses()
     return round(wrong), round(near), even
 
 
