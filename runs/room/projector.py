@@ -13,7 +13,6 @@ from elicit_weigh.model.networks import TOPOLOGIES
 from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import downloads
-from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.review import (
     FEWEST,
@@ -29,7 +28,6 @@ from elicit_weigh.runs.room.tally import DEFAULTS, OPTIMAL, UNIFORM, Outcome, sc
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import responsive_stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
-from elicit_weigh.visualization.setting import MAX_EDGES, to_link
 
 PAGE = (STATIC / "teacher.html").read_text(encoding="utf-8")
 TEMPLATES = jinja2.Environment(
@@ -77,15 +75,6 @@ class Projector:
         if question and question.stage in ("votes", "pools", "truth"):
             return {"reveal": _reveal(state, question)}
         return {}
-
-
-def lab_query(state: State) -> str:
-    if not scored(state):
-        raise ValueError("Reveal the truth of a question first.")
-    setting = panel_like(Review(state))
-    if setting.get("network") == "complete" and setting["n_experts"] ** 2 > 2 * MAX_EDGES:
-        setting["network"] = "random"  # to copy one of all is much like copying one of a few
-    return to_link(setting, 1)
 
 
 @lru_cache(maxsize=1)

@@ -15,9 +15,9 @@ from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.lookups import MOST_BYTES, read_questions
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
 from elicit_weigh.runs.room.export import file_content
-from elicit_weigh.runs.room.lab import Lab
+from elicit_weigh.runs.room.lab import Lab, lab_query
 from elicit_weigh.runs.room.live import Live, address_of, read_body
-from elicit_weigh.runs.room.projector import PAGE, Projector, lab_query
+from elicit_weigh.runs.room.projector import PAGE, Projector
 from elicit_weigh.runs.room.room import Room
 from elicit_weigh.visualization.pictures.svg import CSS
 
