@@ -1,8 +1,17 @@
-"""What only the holder of the secret link can see and do."""
+"""The teacher's page and its actions, which only the holder of the secret link can reach.
+
+It is also what the class sees, so it shows nothing before its stage.
+"""
 
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
+import jinja2
+import networkx as nx
+import segno
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -10,16 +19,32 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.checks import as_number, check_choice
+from elicit_weigh.model.networks import TOPOLOGIES
+from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.lookups import MOST_BYTES, read_questions
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
-from elicit_weigh.runs.room.export import file_content
+from elicit_weigh.runs.room.draws import sources
+from elicit_weigh.runs.room.export import downloads, file_content
 from elicit_weigh.runs.room.lab import Lab, lab_query
 from elicit_weigh.runs.room.live import Live, address_of, read_body
-from elicit_weigh.runs.room.projector import PAGE, Projector
-from elicit_weigh.runs.room.room import Room
-from elicit_weigh.visualization.pictures.svg import CSS
+from elicit_weigh.runs.room.phones import STATIC
+from elicit_weigh.runs.room.review import (
+    FEWEST,
+    MOST_MORE,
+    Review,
+    average_in_words,
+    conferring,
+    truth_in_words,
+)
+from elicit_weigh.runs.room.room import NETWORKS, Room
+from elicit_weigh.runs.room.state import Question, State
+from elicit_weigh.runs.room.tally import DEFAULTS, OPTIMAL, UNIFORM, Outcome, scored
+from elicit_weigh.visualization.pictures.network import network_picture
+from elicit_weigh.visualization.pictures.stage import responsive_stage
+from elicit_weigh.visualization.pictures.svg import CSS, Pool, Scene
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -37,6 +62,16 @@ ACTIONS: dict[str, Callable[[Room, str], None]] = {
     "remove": lambda room, student: room.remove(as_number(student)),
     "restore": lambda room, student: room.remove(as_number(student), removed=False),
 }
+PAGE = (STATIC / "teacher.html").read_text(encoding="utf-8")
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+)
+TEMPLATES.globals |= {"counted": counted, "points": points, "decimals_apart": decimals_apart}
+TEMPLATES.globals |= {"schemes": DEFAULTS.schemes, "UNIFORM": UNIFORM, "OPTIMAL": OPTIMAL}
+TEMPLATES.globals |= {"FEWEST": FEWEST, "MOST_MORE": MOST_MORE}
+MOST_DRAWN = 150  # students; a larger network is a blur from the back of a hall
 
 
 class Action(BaseModel):
@@ -103,3 +138,75 @@ class Teacher:
                 f"run elicit-weigh app and add this to its address: ?{query}"
             )
         return JSONResponse(f"{await run_in_threadpool(self._lab.address)}?{query}")
+
+
+class Projector:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._results_at = lru_cache(maxsize=1)(self._results)
+
+    def view(self, addresses: list[str]) -> dict[str, Any]:
+        """The page's parts as HTML, by the id of the element that each one fills."""
+        state, question = self.state, self.state.question
+        address, *others = addresses
+        facts = self._results_at(state.code, state.step) | {
+            "room": state,
+            "question": question,
+            "address": address.removeprefix("http://") + state.code,
+            "others": others,
+            "qr": _qr_code(address + state.code),
+            "joined": len(state.present),
+            "voted": len(state.counted(question.latest)) if question else 0,
+            "votes": len(state.counted(question.final)) if question else 0,
+            "sources": sources(state),
+            "networks": {name: TOPOLOGIES[name].__doc__ for name in NETWORKS},
+            "files": downloads(state),
+        }
+        names = ("top", "screen", "controls", "people", "files")
+        parts = {name: TEMPLATES.get_template(f"{name}.html").render(facts) for name in names}
+        return {"code": state.code, "version": state.events, "step": state.step, "parts": parts}
+
+    def _results(self, code: str, step: int) -> dict[str, Any]:
+        """These change only with the step, since votes are closed by the time that they show."""
+        state, question = self.state, self.state.question
+        if state.finished and scored(state):
+            return {"review": Review(state)}
+        if question and question.stage in ("votes", "pools", "truth"):
+            return {"reveal": _reveal(state, question)}
+        return {}
+
+
+@lru_cache(maxsize=1)
+def _qr_code(address: str) -> str:
+    return segno.make_qr(address).svg_inline(omitsize=True, light="white", title="QR code to join")
+
+
+def _reveal(state: State, question: Question) -> dict[str, Any]:
+    truth, n_bins = question.shown_truth, state.n_bins
+    words = "" if truth is None else truth_in_words(truth, n_bins)
+    reveal: dict[str, Any] = {"pictures": [], "scored": None, "truth": words}
+    if not state.counted(question.final):
+        return reveal
+
+    outcome = Outcome(state, question)
+    if truth is not None:
+        talk = question.network and conferring(state, question)
+        reveal |= {"scored": outcome, "average": average_in_words(outcome), "talk": talk}
+    drawn = map(Pool, *outcome.pools.tolist(), outcome.hits.tolist())
+    pools = dict(zip(DEFAULTS.schemes, drawn, strict=True))
+    shown = {} if question.stage == "votes" else pools
+    # A yes or no has several right bins, so the pictures single out none.
+    true_bin = None if truth is None or question.is_yes_or_no else Bins(n_bins).index(truth)
+    scene = Scene(n_bins, outcome.votes, outcome.competencies, truth, true_bin, shown)
+    networked = bool(question.network) and len(outcome.votes) <= MOST_DRAWN
+    reveal["pictures"] = [responsive_stage(scene, beside_network=networked)]
+    if networked:
+        reveal["pictures"].append(network_picture(scene, _graph(question, outcome)))
+    return reveal | {"learned_from": sum(q.number < question.number for q in scored(state))}
+
+
+def _graph(question: Question, outcome: Outcome) -> nx.Graph:
+    graph = nx.empty_graph(outcome.voters.tolist())
+    ties = ((who, other) for who in graph for other in question.neighbours.get(who, []))
+    graph.add_edges_from([(who, other) for who, other in ties if other in graph])
+    return graph

@@ -11,9 +11,9 @@ from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.runs.room.export import downloads, file_content
 from elicit_weigh.runs.room.lab import panel_like
-from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.review import Review, conferring, judge, truth_in_words
 from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Outcome, standings
+from elicit_weigh.runs.room.teacher import Projector
 
 
 def review(votes, second=None, questions=7, truth=0.55):

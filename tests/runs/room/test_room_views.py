@@ -6,8 +6,8 @@ from rooms import cast, new_room, play
 
 from elicit_weigh.runs.room.lab import lab_query
 from elicit_weigh.runs.room.phones import own_results, phone_view
-from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.state import Sample
+from elicit_weigh.runs.room.teacher import Projector
 from elicit_weigh.visualization.setting import from_link
 
 STAGES = ["voting", "closed", "conferring", "closed", "votes", "pools", "truth"]

@@ -8,9 +8,9 @@ from rooms import play, vote
 
 from elicit_weigh.runs.room import server
 from elicit_weigh.runs.room.export import downloads, file_content
-from elicit_weigh.runs.room.projector import Projector
 from elicit_weigh.runs.room.store import open_room
 from elicit_weigh.runs.room.tally import standings
+from elicit_weigh.runs.room.teacher import Projector
 
 STORED = ROOT / "tests" / "stored"
 
