@@ -2,7 +2,8 @@
 
 A rule takes the panel and a (question, expert) array of uniform draws, and returns everyone's new
 position at once. Positions are counted in bins: whole numbers are votes, and fractions are
-beliefs between two bins' midpoints. κ is an expert's own conformity: `panel.readiness`.
+beliefs between two bins' midpoints. An expert acts with chance κ, their own conformity in
+`panel.readiness`. Under `average` (DeGroot's rule), they move that share of the way.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ INFALLIBLE = 1e6  # stands for a perfect expert's infinite log-odds, which sums 
 
 @keeps("conformity", "locality")
 def copy(panel: Panel, draws: Floats) -> Ints:
-    """With chance κ, take the vote of a random neighbour."""
+    """Take one neighbour's vote."""
     places, experts, draws = _swayed(panel, draws)
     votes = panel.votes.flatten()
     row_starts = places - experts
@@ -39,20 +40,20 @@ def copy(panel: Panel, draws: Floats) -> Ints:
 
 @keeps("conformity", "locality")
 def majority(panel: Panel, draws: Floats) -> Ints:
-    """With chance κ, take the most common vote of oneself and one's neighbours."""
+    """Take the most common vote nearby, one's own included."""
     return _local_plurality(panel, draws, np.ones_like(panel.competencies))
 
 
 @keeps("conformity", "locality")
 def trust(panel: Panel, draws: Floats) -> Ints:
-    """As majority, but each voice counts by the log-odds of its reputation."""
+    """Take the most common vote nearby, counting reputable neighbours more."""
     voices = np.minimum(log_odds(panel.reputations, panel.n_bins), INFALLIBLE)
     return _local_plurality(panel, draws, voices) if voices.any() else majority(panel, draws)
 
 
 @keeps("conformity", "locality")
 def average(panel: Panel, draws: Floats) -> Floats:
-    """Move the share κ of the way to the neighbours' mean belief (DeGroot)."""
+    """Move towards the neighbours' average belief."""
     beliefs = panel.beliefs.astype(float, copy=False)
     heard = (panel.ties.shares @ beliefs.T).T
     moved: Floats = beliefs + panel.readiness * (panel.ties.degrees > 0) * (heard - beliefs)
@@ -61,7 +62,7 @@ def average(panel: Panel, draws: Floats) -> Floats:
 
 @keeps("conformity", "locality")
 def in_turn(panel: Panel, draws: Floats) -> Ints:
-    """As majority, but experts speak one by one, and hear only those who have spoken."""
+    """Speak one by one, and take the most common vote heard so far."""
     turns = (draws * 2**16 % 1).ravel()  # a draw's later digits serve as a fresh draw
     draws = np.where(panel.is_zealot, 1, draws)  # later speakers must hear them unswayed
     places, ties, lots = _hearing(panel, draws, np.ones_like(panel.competencies))

@@ -24,7 +24,7 @@ ErrorModel = Callable[["Panel", Ints, np.random.Generator], Ints]
 @many_at_once
 @keeps("independence", "uniform_errors")
 def uniform(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
-    """Every wrong bin is equally likely."""
+    """Every wrong bin is as likely as any other."""
     m = panel.n_bins
     luck = _draw_luck(panel, len(true_bins), rng)
     # Walk 1 to m bins up from the truth, round the end: a full lap is the right answer.
@@ -37,8 +37,8 @@ def uniform(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
 @many_at_once
 @keeps("independence")
 def near(panel: Panel, true_bins: Ints, rng: np.random.Generator) -> Ints:
-    """A wrong bin at distance d has odds exp(−d/scale)."""
-    m, scale = panel.n_bins, panel.error_scale
+    """Wrong bins close to the truth are likelier."""
+    m, scale = panel.n_bins, panel.error_scale  # at distance d, the odds are exp(−d/scale)
     luck = _draw_luck(panel, len(true_bins), rng)
     luck /= m - 1
     with np.errstate(divide="ignore", over="ignore"):

@@ -29,7 +29,9 @@ ROUNDING = 1e-12
 
 
 def linear(profile: Profile) -> Interval:
-    """The talk's rule: [Σ λᵢaᵢ, Σ λᵢbᵢ].
+    """The weighted average of the votes.
+
+    It is the talk's rule: [Σ λᵢaᵢ, Σ λᵢbᵢ].
 
     >>> pool([(0.25, 0.5), (0.5, 0.75)], [1, 3], "linear")
     (0.4375, 0.6875)
@@ -45,7 +47,9 @@ def linear(profile: Profile) -> Interval:
 
 
 def plurality(profile: Profile) -> Interval:
-    """The bin with the most weight. A simulation draws a tie by lot; elsewhere it is spanned.
+    """The bin with the most weight wins.
+
+    A simulation draws a tie by lot; elsewhere it is spanned.
 
     >>> pool([(0.1, 0.2), (0.1, 0.2), (0.8, 0.9)], rule="plurality", n_bins=10)
     (0.1, 0.2)
@@ -61,7 +65,7 @@ def plurality(profile: Profile) -> Interval:
 
 
 def median(profile: Profile) -> Interval:
-    """For each end, the value with half the weight on either side.
+    """The middle vote, with half the weight on each side.
 
     >>> pool([(0.1, 0.2), (0.4, 0.5), (0.8, 0.9)], rule="median")
     (0.4, 0.5)
@@ -72,9 +76,9 @@ def median(profile: Profile) -> Interval:
 
 
 def geometric(profile: Profile) -> Interval:
-    """The weighted mean of the midpoints' log-odds, with the weighted mean width.
+    """An average of the odds, in which extreme votes pull harder.
 
-    It is shifted, if need be, to stay within the opinions.
+    It takes the mean log-odds of the midpoints and the mean width, and stays within the opinions.
 
     >>> np.round(pool([(0.5, 0.5), (0.9, 0.9)], rule="geometric"), 3).tolist()  # odds √(1 × 9)
     [0.75, 0.75]
@@ -93,7 +97,7 @@ def geometric(profile: Profile) -> Interval:
 
 
 def hull(profile: Profile) -> Interval:
-    """[min aᵢ, max bᵢ] over the experts who have any weight.
+    """The whole range from the lowest vote to the highest, among those with any weight.
 
     >>> pool([(0.1, 0.2), (0.4, 0.5), (0.8, 0.9)], [1, 1, 0], "hull")
     (0.1, 0.5)
@@ -103,7 +107,9 @@ def hull(profile: Profile) -> Interval:
 
 
 def posterior(profile: Profile) -> Interval:
-    """The mean bin, where a bin's odds are exp(the evidence of the votes for it).
+    """An average that favours the bins that the votes make most likely.
+
+    It is the mean bin, where a bin's odds are exp(the evidence of the votes for it).
 
     >>> np.round(pool([(0.5, 1)], rule="posterior", n_bins=2, competencies=[0.8]), 3).tolist()
     [0.4, 0.9]
@@ -123,7 +129,9 @@ def posterior(profile: Profile) -> Interval:
 
 
 def extremised(profile: Profile) -> Interval:
-    """The linear pool, with its log-odds multiplied by the profile's factor.
+    """The average, pushed away from 50%.
+
+    The linear pool's log-odds are multiplied by the profile's factor.
 
     >>> np.round(pool([(0.75, 0.75)], rule="extremised", factor=2), 3).tolist()  # odds 3²
     [0.9, 0.9]

@@ -59,7 +59,9 @@ def uniform(competencies: Floats, setting: Setting) -> Floats:
 
 @many_at_once
 def bipartite(competencies: Floats, setting: Setting) -> Floats:
-    """The better half counts 1 + σ², the worse half 1 − σ².
+    """The better half counts more.
+
+    It counts 1 + σ², and the worse half 1 − σ².
 
     >>> weigh("bipartite", [0.9, 0.6], 2, bipartite_sigma=0.5).tolist()
     [0.625, 0.375]
@@ -72,7 +74,7 @@ def bipartite(competencies: Floats, setting: Setting) -> Floats:
 
 @many_at_once
 def random(competencies: Floats, setting: Setting) -> Floats:
-    """Weights by lot, drawn once per panel.
+    """Weights are drawn by lot, once for each panel.
 
     >>> weigh("random", [0.9, 0.6], 2, rng=1).round(2).tolist()
     [0.38, 0.62]
@@ -85,7 +87,9 @@ def random(competencies: Floats, setting: Setting) -> Floats:
 
 @many_at_once
 def optimal(competencies: Floats, setting: Setting) -> Floats:
-    """The talk's log-odds, ln((m − 1)pᵢ/(1 − pᵢ)), which are optimal for plurality voting.
+    """Bauer and Karge's weights, which rise with competency.
+
+    They are the log-odds ln((m − 1)pᵢ/(1 − pᵢ)), and are optimal for plurality voting.
 
     >>> weigh("optimal", [0.9, 0.6, 0.5], 2).round(3).tolist()
     [0.844, 0.156, 0.0]
@@ -94,7 +98,7 @@ def optimal(competencies: Floats, setting: Setting) -> Floats:
 
 
 def fitted(competencies: Floats, setting: Setting) -> Floats:
-    """The weights that suit the pooling rule, if votes are independent and errors uniform.
+    """A formula that suits the pooling rule, if experts vote alone and err evenly.
 
     >>> weigh("fitted", [0.9, 0.6, 0.4, 0.3], 4, rule="linear").round(3).tolist()
     [0.801, 0.137, 0.047, 0.015]

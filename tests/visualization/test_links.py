@@ -9,10 +9,11 @@ from conftest import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from elicit_weigh.model import SCHEMES
 from elicit_weigh.model.declarations import CHOICES, fields
 from elicit_weigh.visualization.app.lab import lab
 from elicit_weigh.visualization.app.typed import typed_number
-from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, MEANINGS
+from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, meaning
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.setting import from_link, link_pairs, to_link
 
@@ -101,6 +102,21 @@ def test_a_german_thousand_is_not_taken_for_one():
 
 
 def test_every_parameter_has_a_group_and_every_choice_a_meaning():
-    grouped = [name for group in (*GROUPS, ADVANCED) for name in group.names]
+    grouped = [name for group in (*GROUPS, ADVANCED) for name in group.names.split()]
     assert sorted([*grouped, "experts"]) == sorted(fields())
-    assert all(set(choices) <= set(MEANINGS[name]) for name, choices in CHOICES.items())
+    assert all(meaning(name, c).endswith(".") for name in CHOICES for c in CHOICES[name])
+    assert meaning("placement", "random") != meaning("network", "random")
+
+
+def test_a_plugins_entry_is_explained_by_the_first_line_of_its_docstring(tables):
+    def squared(competencies, setting):
+        """The able count far more.
+
+        Each weight is p squared.
+        """
+
+    SCHEMES.update(squared=squared, bare=lambda competencies, setting: competencies)
+    assert [meaning("schemes", name) for name in ("squared", "bare")] == [
+        "The able count far more.",
+        "",
+    ]

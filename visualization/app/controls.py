@@ -7,10 +7,11 @@ import solara
 
 from elicit_weigh.agents import EXPERT_KINDS
 from elicit_weigh.model.declarations import CHOICES, fields, limits
+from elicit_weigh.model.extra import PARAMETERS
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.visualization.app.typed import in_labels, typed_number, typed_shares
 from elicit_weigh.visualization.app.widgets import component
-from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, MEANINGS, Group
+from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, Group, meaning
 from elicit_weigh.visualization.setting import LIMITS, Values
 
 Field = dict[str, Any]  # as fields.vue reads it
@@ -27,16 +28,16 @@ _Fields = component(_fields, vue="fields.vue")
 
 
 @component
-def Controls(
-    values: Values, change: Callable[[Values], None], groups: Sequence[Group] = ()
-) -> None:
-    """Every control that matters in this setting, or only those in `groups`.
+def Controls(values: Values, change: Callable[[Values], None]) -> None:
+    """Every control that matters in this setting.
 
     `change` gets the new value by name, and refuses it by raising ValueError.
     """
     parameters, shown = Parameters.check(**values), []
-    for group in groups or _all_groups():
-        if described := [f for n in group.names if parameters.applies(n) for f in _of(n, values)]:
+    own = Group("Your own additions", "", " ".join(["experts", *PARAMETERS]))
+    for group in (*GROUPS, own, ADVANCED):
+        names = filter(parameters.applies, group.names.split())
+        if described := [field for name in names for field in _of(name, values)]:
             shown.append(group._asdict() | {"folded": group is ADVANCED, "fields": described})
     Form(shown, lambda name, entered: change(_read(name, entered, values)))
 
@@ -70,19 +71,14 @@ def Form(groups: list[Values], apply: Callable[[str, Any], None]) -> None:
     _Fields(groups=groups, answer=answer, event_request=enter)
 
 
-def _all_groups() -> list[Group]:
-    placed = {name for group in (*GROUPS, ADVANCED) for name in group.names}
-    others = tuple(name for name in fields() if name not in placed)
-    return [*GROUPS, Group("Your own additions", "", others), ADVANCED]
-
-
 def _of(name: str, values: Values) -> Iterable[Field]:
     """The fields that set one parameter."""
     declared, value = fields()[name], values[name]
     field = {"name": name, "title": declared.title, "help": declared.description}
+    field["hint"] = HINTS.get(name)
     if name in CHOICES:
         options = [
-            {"value": c, "text": c.replace("_", " "), "meaning": MEANINGS[name].get(c, "")}
+            {"value": c, "text": c.replace("_", " "), "meaning": meaning(name, c)}
             for c in ["none"] * (name == "network") + list(CHOICES[name])
         ]
         kind = "several" if name == "schemes" else "choice"
@@ -92,13 +88,9 @@ def _of(name: str, values: Values) -> Iterable[Field]:
             counter = {"name": KIND + kind, "title": f"{kind.capitalize()} experts"}
             yield field | counter | _number(value.get(kind, 0), [n for n in COUNTS if n <= 200])
     elif name == "competencies":
-        yield field | {
-            "kind": "text",
-            "value": ", ".join(map(str, value or ())),
-            "hint": HINTS[name],
-        }
+        yield field | {"kind": "text", "value": ", ".join(map(str, value or ()))}
     else:
-        yield field | _number(value, _stops(name)) | {"hint": HINTS.get(name)}
+        yield field | _number(value, _stops(name))
 
 
 def _number(value: float | None, stops: Sequence[float]) -> Field:

@@ -62,7 +62,7 @@ module.exports = {
     },
     meaning(field) {
       const option = field.kind === "choice" && field.options.find((o) => o.value === this.shown(field));
-      return option && option.meaning ? `“${option.text}”: ${option.meaning}.` : "";
+      return option && option.meaning ? `“${option.text}”: ${option.meaning}` : "";
     },
     named(field) {
       const refused = this.refused(field);
