@@ -10,7 +10,7 @@ from elicit_weigh.model.declarations import CHOICES, fields, limits
 from elicit_weigh.model.extra import PARAMETERS
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.visualization.app.typed import in_labels, typed_number, typed_shares
-from elicit_weigh.visualization.app.widgets import component
+from elicit_weigh.visualization.app.widgets import component, vue
 from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, Group, meaning
 from elicit_weigh.visualization.setting import LIMITS, Values
 
@@ -21,10 +21,8 @@ HINTS = {"truth": "random", "competencies": "drawn at random, or 0.9, 0.6, 0.4"}
 KIND = "experts-"  # begins the name of the field that counts one kind of expert
 
 
-def _fields(groups: list[Values], answer: Values, event_request: Any) -> None: ...
-
-
-_Fields = component(_fields, vue="fields.vue")
+@vue("fields.vue")
+def _Fields(groups: list[Values], answer: Values, event_request: Any) -> None: ...
 
 
 @component

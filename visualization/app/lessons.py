@@ -7,7 +7,7 @@ from typing import Any
 import solara
 
 from elicit_weigh.model.reading.files import Upload
-from elicit_weigh.visualization.app.widgets import FilePicker, Problem, component
+from elicit_weigh.visualization.app.widgets import FilePicker, Problem, component, vue
 from elicit_weigh.visualization.course import catalogue, pages
 from elicit_weigh.visualization.course.catalogue import Entry
 from elicit_weigh.visualization.course.lesson import read_lesson
@@ -22,10 +22,8 @@ INVITATION = (
 )
 
 
-def _player(course: dict[str, Any], reply: dict[str, Any], event_request: Any) -> None: ...
-
-
-_Player = component(_player, vue="course.vue")
+@vue("course.vue")
+def _Player(course: dict[str, Any], reply: dict[str, Any], event_request: Any) -> None: ...
 
 
 @component

@@ -10,7 +10,7 @@ from typing import Any
 
 import solara
 
-from elicit_weigh.visualization.app.widgets import Problem, component
+from elicit_weigh.visualization.app.widgets import Problem, component, vue
 from elicit_weigh.visualization.lab_model import LabModel
 
 LONG_RUN = 1000  # questions
@@ -24,10 +24,8 @@ def follow_steps() -> None:
     _answered.get()
 
 
-def _buttons(status: dict[str, Any], long_run: int, speed: str, event_request: Any) -> None: ...
-
-
-_Buttons = component(_buttons, vue="run_controls.vue")
+@vue("run_controls.vue")
+def _Buttons(status: dict[str, Any], long_run: int, speed: str, event_request: Any) -> None: ...
 
 
 @component

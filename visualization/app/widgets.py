@@ -26,24 +26,26 @@ def png(draw: Callable[[], "Figure"]) -> bytes:
         return file.getvalue()
 
 
-def component(draw: Callable[Props, None], vue: str | None = None) -> Callable[Props, Any]:
-    """Solara's decorators, with the types that they lack."""
-    made: Callable[Props, Any] = (solara.component_vue(vue) if vue else solara.component)(draw)
+def component(draw: Callable[Props, None]) -> Callable[Props, Any]:
+    """Solara's decorator, with the types that it lacks."""
+    made: Callable[Props, Any] = solara.component(draw)
     return made
 
 
-def _copy_link(query: str, answered: int, event_request: Any) -> None: ...
+# The same for a component that is written in Vue, of which Python gives only the props.
+vue: Callable[[str], Callable[[Callable[..., None]], Callable[..., Any]]] = solara.component_vue
 
 
-def _replace_address(query: str) -> None: ...
+@vue("copy_link.vue")
+def _CopyLink(query: str, answered: int, event_request: Any) -> None: ...
 
 
-def _file_input(label: str, accept: str, held: str, most_bytes: int, event_picked: Any) -> None: ...
+@vue("address.vue")
+def ReplaceAddress(query: str) -> None: ...
 
 
-_CopyLink = component(_copy_link, vue="copy_link.vue")
-ReplaceAddress = component(_replace_address, vue="address.vue")
-_FileInput = component(_file_input, vue="file_picker.vue")
+@vue("file_picker.vue")
+def _FileInput(label: str, accept: str, held: str, most_bytes: int, event_picked: Any) -> None: ...
 
 
 @component
