@@ -13,7 +13,11 @@ from elicit_weigh.model.aggregation.voting import plurality_winners
 from elicit_weigh.model.elicitation import ElicitationModel
 from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores
+from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
+from elicit_weigh.visualization.pictures.network import network_picture
+from elicit_weigh.visualization.pictures.stage import stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
+from elicit_weigh.visualization.pictures.weights import weight_bars
 
 KEPT_STEPS = 6000
 
@@ -48,10 +52,8 @@ class LabModel(ElicitationModel):
 
     def scores(self) -> pd.DataFrame:
         """Each scheme's, over all finished questions."""
-        steps, first = (
-            (self.question + self.finished) * self.parameters.rounds,
-            self.history.forgotten,
-        )
+        steps = (self.question + self.finished) * self.parameters.rounds
+        first = self.history.forgotten
         new = slice(self._scored - first, steps - first)
         self._scores.add({name: values[new] for name, values in self.history.columns().items()})
         self._scored = steps
@@ -88,14 +90,17 @@ class LabModel(ElicitationModel):
         winners = plurality_winners(votes, len(self.bins), weights) if rule == "plurality" else []
         return drawn._replace(tied=tuple(winners)) if len(winners) > 1 else drawn
 
-    def weights(self) -> dict[str, Floats]:
-        """Each scheme's, in the scene's order."""
-        return {name: own[self.engine.seats] for name, own in self.aggregator.weights.items()}
-
-    def beliefs(self) -> Floats:
-        """Probabilities by (round, expert), for the current question so far."""
-        probabilities: Floats = (np.array(self._positions, dtype=float) + 0.5) / len(self.bins)
-        return probabilities
+    def picture(self, name: str, scene: Scene) -> str:
+        """The SVG of the votes, the weights, the network, or this question's beliefs so far."""
+        if name == "votes":
+            return stage(scene)
+        if name == "weights":
+            weights, seats = self.aggregator.weights, self.engine.seats
+            return weight_bars(scene, {scheme: own[seats] for scheme, own in weights.items()})
+        if name == "network":
+            return network_picture(scene, self.graph)
+        beliefs = (np.array(self._positions, dtype=float) + 0.5) / len(self.bins)
+        return beliefs_picture(scene, beliefs, self.parameters.talk_rounds)
 
     @cached_property
     def guarantee(self) -> str:

@@ -16,7 +16,6 @@ from elicit_weigh.model.simulation import simulate_parts
 from elicit_weigh.model.streams import panel_seed
 from elicit_weigh.runs.output import steps_csv
 from elicit_weigh.runs.reports import terminal
-from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
 from elicit_weigh.visualization.run_figures import kl_by_round, kl_by_step
 
 MOST_SAVED_STEPS = 1_000_000  # about as many rows as a spreadsheet opens
@@ -67,7 +66,7 @@ def _first_question(parameters: Parameters, seed: int) -> str:
 
     model = LabModel(seed, **dict(parameters))
     model.finish_questions(1)
-    return beliefs_picture(model.scene(), model.beliefs(), parameters.talk_rounds)
+    return model.picture("beliefs", model.scene())
 
 
 def _report_talk(rounds: pd.DataFrame, out: Path) -> None:

@@ -100,9 +100,9 @@ def test_a_preview_shows_no_pool():
 @each_lesson
 def test_a_lesson_with_talk_opens_on_a_setting_in_which_people_move(name):
     run = Run(LESSONS[name], 1)
-    before = run.model.beliefs()[-1]
+    before = run.model.panel.beliefs.copy()
     run.view(1)
-    assert not run.model.parameters.talks or (run.model.beliefs()[-1] != before).any()
+    assert not run.model.parameters.talks or (run.model.panel.beliefs != before).any()
 
 
 @pytest.mark.parametrize(

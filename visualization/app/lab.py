@@ -1,6 +1,5 @@
 """The tabs that show the running model. All that changes with each step is one piece of HTML."""
 
-from collections.abc import Callable
 from functools import partial
 from html import escape
 from typing import Any
@@ -14,12 +13,9 @@ from elicit_weigh.visualization.app.run_controls import follow_steps
 from elicit_weigh.visualization.app.widgets import Download, component, png
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import step_in_words
-from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
-from elicit_weigh.visualization.pictures.network import network_picture
-from elicit_weigh.visualization.pictures.stage import responsive_stage, stage
-from elicit_weigh.visualization.pictures.svg import Scene, marked, responsive, tag
+from elicit_weigh.visualization.pictures.stage import responsive_stage
+from elicit_weigh.visualization.pictures.svg import marked, responsive, tag
 from elicit_weigh.visualization.pictures.traces import trace
-from elicit_weigh.visualization.pictures.weights import weight_bars
 from elicit_weigh.visualization.setting import to_link
 
 ONE_PANEL = "This is one panel: with another seed, other weights may lead."
@@ -44,7 +40,7 @@ def Weights(model: LabModel) -> None:
         words += " The order is that of true competency, which the weights can only guess at."
     with solara.Column(classes=["sheet"]):
         solara.Text(words)
-        picture = responsive(weight_bars(model.scene(), model.weights()))
+        picture = responsive(model.picture("weights", model.scene()))
         solara.HTML(unsafe_innerHTML=picture, classes=["card", "weights"])
 
 
@@ -54,11 +50,12 @@ def Downloads(model: LabModel) -> None:
 
     setting = to_link(dict(model.parameters), model.seed)
 
-    def picture(label: str, name: str, draw: Callable[[Scene], str]) -> None:
+    def picture(label: str, name: str) -> None:
         def drawn() -> bytes:
             with model.lock:
                 described = tag("desc", escape(f"Step {model.steps_taken} of {setting}"))
-                return draw(model.scene()).replace("</svg>", f"{described}</svg>").encode()
+                svg = model.picture(name, model.scene())
+            return svg.replace("</svg>", f"{described}</svg>").encode()
 
         Download(f"{label} (SVG)", f"{name}.svg", drawn)
 
@@ -75,10 +72,10 @@ def Downloads(model: LabModel) -> None:
         solara.Text(DOWNLOADS + LAST_ROUNDS * (model.parameters.rounds > 1))
         Download("Steps (CSV)", f"steps-seed-{model.seed}.csv", steps)
         Download("KL by step (PNG)", "kl.png", kl_figure)
-        picture("Weights", "weights", lambda scene: weight_bars(scene, model.weights()))
-        picture("Votes and pools", "votes", stage)
+        picture("Weights", "weights")
+        picture("Votes and pools", "votes")
         if model.graph is not None:
-            picture("Network", "network", partial(network_picture, graph=model.graph))
+            picture("Network", "network")
 
 
 def lab(model: LabModel) -> str:
@@ -86,12 +83,9 @@ def lab(model: LabModel) -> str:
         scene, schemes, scores = model.scene(), model.parameters.schemes, model.scores()
         top = _card(responsive_stage(scene, beside_network=model.graph is not None), "stage")
         if model.graph is not None:
-            top += _card(responsive(network_picture(scene, model.graph)), "network")
+            top += _card(responsive(model.picture("network", scene)), "network")
         steps = partial(trace, model.history.columns(), schemes, first_step=model.history.forgotten)
-        if model.parameters.beliefs_drift:
-            now = beliefs_picture(scene, model.beliefs(), model.parameters.talk_rounds)
-        else:
-            now = steps("kl")
+        now = model.picture("beliefs", scene) if model.parameters.beliefs_drift else steps("kl")
         so_far = steps("mean_kl" if error_measure(scores) == "mean_kl" else "hit_rate")
         bottom = _card(responsive(now), "trace") + _card(responsive(so_far), "trace")
         bottom += _card(scoreboard(scores), "scores")

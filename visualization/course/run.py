@@ -14,8 +14,6 @@ from elicit_weigh.model.simulation import simulate
 from elicit_weigh.visualization.course.lesson import PICTURES, Lesson, has_guarantee
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import outcome_name, step_in_words
-from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
-from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import (
     MEDIUM,
     NARROW,
@@ -23,7 +21,6 @@ from elicit_weigh.visualization.pictures.stage import (
     responsive_stage,
 )
 from elicit_weigh.visualization.pictures.svg import Scene, marked, responsive, tag
-from elicit_weigh.visualization.pictures.weights import weight_bars
 from elicit_weigh.visualization.setting import check_setting, from_link
 
 Scores = dict[str, Any]
@@ -87,13 +84,9 @@ class Run:
         if name == "votes":
             coloured = "network" in self.shown and model.graph is not None
             return responsive_stage(scene, beside_network=coloured, widths=(NARROW, MEDIUM))
-        if name == "weights":
-            return responsive(weight_bars(scene, model.weights()))
-        if model.graph is None:
+        if name != "weights" and model.graph is None:
             return ""
-        if name == "network":
-            return responsive(network_picture(scene, model.graph))
-        return responsive(beliefs_picture(scene, model.beliefs(), model.parameters.talk_rounds))
+        return responsive(model.picture(name, scene))
 
 
 class Column(NamedTuple):
