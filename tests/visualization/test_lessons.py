@@ -8,8 +8,9 @@ from lesson_claims import CLAIMS, Setting
 
 from elicit_weigh.model import ElicitationModel
 from elicit_weigh.visualization.course.catalogue import by_name, course_weeks
+from elicit_weigh.visualization.course.lesson import MEASURES
 from elicit_weigh.visualization.course.prose import GLOSSARY, TERMS, term_of
-from elicit_weigh.visualization.course.run import COLUMNS, Run, long_run
+from elicit_weigh.visualization.course.run import Run, long_run
 
 LESSONS = {name: entry.lesson for name, entry in by_name(course_weeks()).items()}
 PARTS = ("introduction", "prediction", "look_at", "explanation", "exercise", "solution")
@@ -69,7 +70,7 @@ def test_every_file_is_in_a_week_and_the_first_eight_keep_their_numbers():
 
 
 def test_every_column_is_in_the_glossary():
-    assert {column.term for column in COLUMNS.values()} <= set(GLOSSARY)
+    assert {column.term for column in MEASURES.values()} <= set(GLOSSARY)
 
 
 def test_the_table_scores_the_questions_that_stepping_shows():

@@ -1,7 +1,7 @@
 """A lesson: a small TOML file that a teacher can write."""
 
 import re
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -12,19 +12,27 @@ from elicit_weigh.model.results.cautions import broken_assumptions
 from elicit_weigh.visualization.setting import check_setting, to_link
 
 PICTURES = ("votes", "network", "beliefs", "weights")
-MEASURES = (
-    "hits",
-    "guarantee",
-    "kl",
-    "centre",
-    "right",
-    "agree",
-    "camps",
-    "covered",
-    "width",
-    "distance",
-)
 TEXT, LIST = 'text in "straight quotes"', 'a list such as ["this", "that"]'
+
+
+class Measure(NamedTuple):
+    heading: str
+    term: str  # in the glossary
+    score: str
+
+
+MEASURES = {
+    "hits": Measure("Hits", "hit", "hit_rate"),
+    "guarantee": Measure("Guarantee", "guarantee", "guarantee"),
+    "kl": Measure("Mean KL", "mean KL", "mean_kl"),
+    "distance": Measure("Distance", "distance", "mean_distance"),
+    "centre": Measure("Centre", "“Centre”", "centre"),
+    "right": Measure("Right", "“Right”", "share_correct"),
+    "agree": Measure("Agree", "“Agree”", "neighbour_agreement"),
+    "camps": Measure("Camps", "camp", "camps"),
+    "covered": Measure("Covered", "covered", "covered_rate"),
+    "width": Measure("Width", "“Width”", "mean_width"),
+}
 
 
 class Lesson(BaseModel):
@@ -54,7 +62,7 @@ class Lesson(BaseModel):
     @model_validator(mode="after")
     def _check_entries(self) -> Self:
         for name in self.show:
-            check_choice("show", name, PICTURES + MEASURES)
+            check_choice("show", name, [*PICTURES, *MEASURES])
         if self.right_choice is not None and not 1 <= self.right_choice <= len(self.choices):
             raise ValueError(f"right_choice must number one of the {len(self.choices)} choices")
         return self
@@ -95,6 +103,9 @@ class Lesson(BaseModel):
         )
         return pictures + measures
 
+    def columns(self) -> list[Measure]:
+        return [MEASURES[name] for name in self.shown() if name in MEASURES]
+
 
 def has_guarantee(parameters: Parameters) -> bool:
     counts_heads = parameters.rule == "plurality" and "uniform" in parameters.schemes
@@ -116,9 +127,8 @@ def read_lesson(file: Upload) -> Lesson:
         lesson = Lesson(**entries)
     except ValidationError as errors:
         # A misspelt name is also a missing one, and the spelling is what needs mending.
-        raise mistake(
-            *_advice(min(errors.errors(), key=lambda e: e["type"] == "missing"))
-        ) from None
+        first = min(errors.errors(), key=lambda error: error["type"] == "missing")
+        raise mistake(*_advice(first)) from None
     for label, own in lesson.settings.items():
         try:
             lesson.link(label)

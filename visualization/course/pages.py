@@ -12,7 +12,7 @@ from elicit_weigh.model.checks import check_choice
 from elicit_weigh.visualization.course.catalogue import HERE, Week, by_name
 from elicit_weigh.visualization.course.lesson import Lesson
 from elicit_weigh.visualization.course.prose import GLOSSARY, emphasised, prose
-from elicit_weigh.visualization.course.run import Run, columns
+from elicit_weigh.visualization.course.run import Run
 from elicit_weigh.visualization.pictures import svg
 
 STYLE = svg.CSS + (HERE / "course.css").read_text(encoding="utf-8")
@@ -24,7 +24,7 @@ TEMPLATES.filters |= {
     "emphasised": emphasised,
     "base64": lambda content: base64.b64encode(content).decode(),
 }
-TEMPLATES.globals |= {"columns": columns, "glossary": GLOSSARY}
+TEMPLATES.globals["glossary"] = GLOSSARY
 LEAST_STEPS = 20
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from elicit_weigh.model.results.cautions import cautions, guaranteed_miss
 from elicit_weigh.model.results.summary import score_panel
 from elicit_weigh.model.results.verdicts import cells
 from elicit_weigh.model.simulation import simulate
-from elicit_weigh.visualization.course.lesson import PICTURES, Lesson, has_guarantee
+from elicit_weigh.visualization.course.lesson import PICTURES, Lesson, Measure, has_guarantee
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import outcome_name, step_in_words
 from elicit_weigh.visualization.pictures.stage import (
@@ -89,30 +89,6 @@ class Run:
         return responsive(model.picture(name, scene))
 
 
-class Column(NamedTuple):
-    heading: str
-    term: str  # in the glossary
-    score: str
-
-
-COLUMNS = {
-    "hits": Column("Hits", "hit", "hit_rate"),
-    "guarantee": Column("Guarantee", "guarantee", "guarantee"),
-    "kl": Column("Mean KL", "mean KL", "mean_kl"),
-    "distance": Column("Distance", "distance", "mean_distance"),
-    "centre": Column("Centre", "“Centre”", "centre"),
-    "right": Column("Right", "“Right”", "share_correct"),
-    "agree": Column("Agree", "“Agree”", "neighbour_agreement"),
-    "camps": Column("Camps", "camp", "camps"),
-    "covered": Column("Covered", "covered", "covered_rate"),
-    "width": Column("Width", "“Width”", "mean_width"),
-}
-
-
-def columns(lesson: Lesson) -> list[Column]:
-    return [COLUMNS[name] for name in lesson.shown() if name in COLUMNS]
-
-
 @lru_cache(maxsize=256)  # a whole class asks for the same runs
 def long_run(link: str, questions: int) -> dict[str, Scores]:
     """Each scheme's scores, over the questions that stepping would show."""
@@ -130,7 +106,7 @@ def long_run(link: str, questions: int) -> dict[str, Scores]:
 
 def result_rows(lesson: Lesson, label: str) -> str:
     """One row for a setting or, where it compares schemes, one for each under its label."""
-    scores, shown = long_run(lesson.link(label), lesson.questions), columns(lesson)
+    scores, shown = long_run(lesson.link(label), lesson.questions), lesson.columns()
 
     def row(name: str, scheme: str) -> str:
         own = [_cell(column, scores[scheme]) for column in shown]
@@ -142,7 +118,7 @@ def result_rows(lesson: Lesson, label: str) -> str:
     return "".join(rows + [row(marked(scheme), scheme) for scheme in scores])
 
 
-def _cell(column: Column, scores: Scores) -> str:
+def _cell(column: Measure, scores: Scores) -> str:
     if column.score not in scores:
         return tag("td", "–")
     words = cells(pd.DataFrame([scores]), column.score).item()
