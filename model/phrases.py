@@ -1,6 +1,7 @@
 """Numbers and lists as they stand in a sentence or a table."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 TRACE = 0.01  # with more infinite values than this share, a mean of the finite ones misleads
@@ -23,6 +24,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def natural_order(name: str) -> tuple[str, str]:
+    """A key to sort by, which puts Q2 before Q10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name), name
 
 
 def chance(miss: float) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from dateutil import parser
 
 from elicit_weigh.agents.arrays import Bools, Ints
+from elicit_weigh.model.phrases import natural_order
 from elicit_weigh.model.reading.cures import Cure
 from elicit_weigh.model.reading.headings import PEOPLE, known_as, match_key
 from elicit_weigh.model.reading.numbers import read_number
@@ -77,7 +78,7 @@ def number_names(cells: pd.Series, sort: bool = True) -> tuple[list[str], Ints]:
         usual.setdefault(key, name)
     order = list(dict.fromkeys(keys))
     if sort:
-        order.sort(key=lambda key: (re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key))
+        order.sort(key=natural_order)
     place = {key: number for number, key in enumerate(order)}
     return [usual[key] for key in order], np.array([place[key] for key in keys], int)[codes]
 

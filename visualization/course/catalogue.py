@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from elicit_weigh.model.phrases import natural_order
 from elicit_weigh.model.reading.files import PLAIN_TEXT, Upload, load, read_toml
 from elicit_weigh.visualization.course.lesson import Lesson, read_lesson
 
@@ -80,15 +81,11 @@ def name_of(file_name: str) -> str:
 
 
 def lesson_files(folder: Path) -> list[Path]:
-    """In the order of their names, with 2 before 10. Notepad saves mine.toml as mine.toml.txt."""
+    """In the order of their names. Notepad saves mine.toml as mine.toml.txt."""
     if not folder.is_dir():
         raise ValueError(f"there is no folder {folder}: give --lessons the folder with your files")
     named = re.compile(r"[^.~].*\.toml(\.(txt|rtf|docx?))?", re.IGNORECASE)
     paths = [path for path in folder.iterdir() if named.fullmatch(path.name)]
     if not paths:
-        raise ValueError(
-            f"{folder} holds no lesson: end each one's name in .toml, and {PLAIN_TEXT}"
-        )
-    return sorted(
-        paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(9), path.name.lower())
-    )
+        raise ValueError(f"{folder} holds no lesson: end their names in .toml, and {PLAIN_TEXT}")
+    return sorted(paths, key=lambda path: natural_order(path.name.lower()))
