@@ -13,11 +13,10 @@ from elicit_weigh.model.aggregation.voting import plurality_winners
 from elicit_weigh.model.elicitation import ElicitationModel
 from elicit_weigh.model.results.cautions import guarantee_in_words
 from elicit_weigh.model.results.summary import PanelScores
-from elicit_weigh.visualization.pictures.beliefs import beliefs_picture
+from elicit_weigh.visualization.pictures.charts import beliefs_picture, weight_bars
 from elicit_weigh.visualization.pictures.network import network_picture
 from elicit_weigh.visualization.pictures.stage import stage
 from elicit_weigh.visualization.pictures.svg import Pool, Scene
-from elicit_weigh.visualization.pictures.weights import weight_bars
 
 KEPT_STEPS = 6000
 

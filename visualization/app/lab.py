@@ -13,9 +13,9 @@ from elicit_weigh.visualization.app.run_controls import follow_steps
 from elicit_weigh.visualization.app.widgets import Download, component, png
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.narration import step_in_words
+from elicit_weigh.visualization.pictures.charts import trace
 from elicit_weigh.visualization.pictures.stage import responsive_stage
 from elicit_weigh.visualization.pictures.svg import marked, responsive, tag
-from elicit_weigh.visualization.pictures.traces import trace
 from elicit_weigh.visualization.setting import to_link
 
 ONE_PANEL = "This is one panel: with another seed, other weights may lead."
