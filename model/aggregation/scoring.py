@@ -4,7 +4,7 @@ KL is infinite where a belief rules out what the truth allows. Arrays of pools h
 on their first axis and the question on their last.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,13 +14,8 @@ from elicit_weigh.model.aggregation.bins import Bins, contains, plain
 from elicit_weigh.model.checks import check_intervals, check_probabilities
 
 
-class Scores(NamedTuple):
-    kl: Floats  # from the true bin; it may be infinite
-    hit: Bools  # whether the pool contains the truth
-
-
-def score(pools: Floats, truths: Floats, bins: Bins) -> Scores:
-    """Score (end, scheme, question) pools.
+def score(pools: Floats, truths: Floats, bins: Bins) -> tuple[Floats, Bools]:
+    """For (end, scheme, question) pools: the KL from the true bin, and whether they hit.
 
     >>> kl, hit = score(np.array([[[0.2]], [[0.3]]]), np.array([0.62]), Bins(10))
     >>> round(kl.item(), 2), hit.item()
@@ -28,7 +23,7 @@ def score(pools: Floats, truths: Floats, bins: Bins) -> Scores:
     """
     true_bins = np.array(bins.span(bins.locate(truths)))
     kl = interval_divergence(true_bins[:, None], pools)
-    return Scores(kl, contains((pools[0], pools[1]), truths))
+    return kl, contains((pools[0], pools[1]), truths)
 
 
 def distance(pools: Floats, truths: Floats, bins: Bins) -> Floats:
@@ -36,19 +31,6 @@ def distance(pools: Floats, truths: Floats, bins: Bins) -> Floats:
     true_lower, true_upper = bins.span(bins.locate(truths))
     gaps: Floats = np.abs(pools[0] + pools[1] - (true_lower + true_upper)) / 2
     return gaps
-
-
-def measures(pools: Floats, truths: Floats, bins: Bins, scores: Scores) -> dict[str, Any]:
-    """All that schemes are compared on, by (scheme, question). Means take the finite values."""
-    infinite = np.isinf(scores.kl)
-    return {
-        "mean_kl": scores.kl,
-        "infinite_share": infinite,
-        "hit_rate": scores.hit,
-        "mean_distance": distance(pools, truths, bins),
-        "pool_width": (pools[1] - pools[0]) * len(bins),
-        "shared_kl": np.where(infinite.any(axis=0), np.nan, scores.kl),
-    }
 
 
 def kl(truth: ArrayLike, belief: ArrayLike) -> Any:

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.margins import widened
-from elicit_weigh.model.aggregation.scoring import Scores, measures
+from elicit_weigh.model.aggregation.scoring import distance
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.results.opinion import OPINION
 
@@ -55,9 +55,12 @@ class PanelScores:
             return np.array([column(f"{measure}_{scheme}") for scheme in self.schemes])
 
         kl, pools = by_scheme("kl"), np.array([by_scheme("lower"), by_scheme("upper")])
-        scores = Scores(kl, by_scheme("hit"))
-        for name, values in measures(pools, column("truth"), self.bins, scores).items():
-            self._add_finite(name, values)
+        self._add_finite("mean_kl", kl)
+        self._add_finite("infinite_share", np.isinf(kl))
+        self._add_finite("hit_rate", by_scheme("hit"))
+        self._add_finite("mean_distance", distance(pools, column("truth"), self.bins))
+        self._add_finite("pool_width", (pools[1] - pools[0]) * len(self.bins))
+        self._add_finite("shared_kl", np.where(np.isinf(kl).any(axis=0), np.nan, kl))
         with np.errstate(invalid="ignore"):  # ∞ − ∞
             self._add_finite("kl_minus", kl - kl[:, None])
         if self._widened:
@@ -120,10 +123,3 @@ def summarise(
 def margin_of_mean(variance: Any, count: Any) -> Any:
     """Half the 95% interval of a mean of `count` values with that (population) variance."""
     return (variance / np.maximum(count - 1, 1)) ** 0.5 * stdtrit(count - 1, 0.975)
-
-
-def finite_mean(values: Any) -> Any:
-    """The mean of each row's finite values; NaN if it has none."""
-    finite = np.isfinite(values)
-    with np.errstate(invalid="ignore"):
-        return np.where(finite, values, 0).sum(axis=1) / finite.sum(axis=1)

@@ -14,7 +14,7 @@ from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.scoring import score
-from elicit_weigh.model.results.summary import finite_mean, margin_of_mean
+from elicit_weigh.model.results.summary import margin_of_mean
 
 FEWEST_FOLDS, MOST_FOLDS = 5, 20
 AFFORDABLE_ANSWERS = 2_000_000  # to learn from, over all folds
@@ -89,7 +89,7 @@ def compare(plain: Floats, weighted: Floats, key: Key, bins: Bins) -> dict[str, 
             # A pool of points is a point, which holds no truth: its bin may.
             in_true_bin = bins.locate(estimate) == bins.locate(key.truths)
             row[f"{kind}_hit_rate"] = (hit | in_true_bin).mean()
-            row[f"{kind}_mean_kl"] = finite_mean(kl).item()
+            row[f"{kind}_mean_kl"] = pd.Series(kl[np.isfinite(kl)]).mean()
             row[f"{kind}_infinite_share"] = np.isinf(kl).mean()
     return row | difference(weighted, plain, key)
 
