@@ -40,15 +40,9 @@ class Ties:
         return shares
 
     @cached_property
-    def own_voices(self) -> Floats:
-        """How much each counts their own vote: 1, unless a self-loop says how much."""
-        loops = self.attention.diagonal()
-        return np.where(loops > 0, loops, 1)
-
-    @cached_property
     def with_self(self) -> "sparse.csr_array[np.float64]":
-        """Attention with a voice for oneself."""
-        missing = sparse.diags_array(self.own_voices - self.attention.diagonal())
+        """Attention with a voice for oneself: 1, unless a self-loop says how much."""
+        missing = sparse.diags_array(1.0 * (self.attention.diagonal() == 0))
         return sparse.csr_array(self.attention + missing)
 
     @cached_property

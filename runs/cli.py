@@ -44,7 +44,9 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command, and turn a user's mistake into one line."""
-    spell_out_symbols()
+    codecs.register_error("spell_out", _spell)
+    for output in (sys.stdout, sys.stderr):
+        output.reconfigure(errors="spell_out")  # type: ignore[union-attr]
     try:
         sys.exit(cli(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -68,14 +70,8 @@ def _fail(message: str, code: int) -> NoReturn:
     sys.exit(code)
 
 
-def spell_out_symbols() -> None:
-    """Keep output readable in a narrow encoding, such as a redirection's on Windows."""
-    codecs.register_error("spell_out", _spell)
-    for output in (sys.stdout, sys.stderr):
-        output.reconfigure(errors="spell_out")  # type: ignore[union-attr]
-
-
 def _spell(error: UnicodeError) -> tuple[str, int]:
+    """Keep output readable in a narrow encoding, such as a redirection's on Windows."""
     assert isinstance(error, UnicodeEncodeError)
     characters = error.object[error.start : error.end]
     return "".join(SPELT.get(character, "?") for character in characters), error.end

@@ -102,11 +102,9 @@ def _own_site_only(app: ASGIApp) -> ASGIApp:
     """Browsers let any website open a websocket to any server, but say which site it is."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        refused = scope["type"] == "websocket" and _from_elsewhere(Headers(scope=scope))
+        headers = Headers(scope=scope) if scope["type"] == "websocket" else Headers()
+        site = headers.get("origin", "").partition("://")[2]
+        refused = "origin" in headers and site != headers.get("host")
         await (WebSocketClose() if refused else app)(scope, receive, send)
 
     return guarded
-
-
-def _from_elsewhere(headers: Headers) -> bool:
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")

@@ -18,6 +18,7 @@ LOOK_ALIKES = (
     "going by its misses on the key. The pooled range only shows how wide people's own ranges "
     "were: it is no margin of error."
 )
+METHODS_CAPTION = "Typical miss on the key, in percentage points (lower is better)"
 SPLIT = {True: " (split)", False: ""}
 
 
@@ -38,10 +39,6 @@ def pooled_table(survey: Survey, most: int) -> pd.DataFrame:
     if survey.pooled["truth"].notna().any():
         table["truth"] = pooled["truth"].map(probability)
     return table.assign(answers=pooled["n_answers"])
-
-
-def scores_caption(survey: Survey) -> str:
-    return "Typical miss on the key, in percentage points (lower is better)"
 
 
 def methods_table(survey: Survey) -> pd.DataFrame:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from elicit_weigh.agents.arrays import Floats, Ints
 from elicit_weigh.agents.competency import Record
 from elicit_weigh.agents.panel import Panel
-from elicit_weigh.model.aggregation.voting import plain_plurality
+from elicit_weigh.model.aggregation.voting import tally, winner_by_lot
 
 
 class Knowledge(NamedTuple):
@@ -40,7 +42,7 @@ def the_truth(panel: Panel, true_bins: Ints, lots: Floats) -> Ints:
 
 def the_plurality(panel: Panel, true_bins: Ints, lots: Floats) -> Ints:
     """A novice never learns the truth, and takes the most common private vote for it."""
-    return plain_plurality(panel.votes, panel.n_bins, lots)
+    return winner_by_lot(*tally(panel.votes, np.ones((1, 1)), panel.n_bins), lots)[:, 0]
 
 
 KNOWLEDGE = {

@@ -85,9 +85,3 @@ def first_where(condition: Bools, values: Floats | Ints) -> Any:
     """For each (question, scheme), the first value along the last axis that meets a condition."""
     questions, schemes, _ = values.shape
     return values[np.arange(questions)[:, None], np.arange(schemes), condition.argmax(axis=-1)]
-
-
-def plain_plurality(votes: Ints, n_bins: int, lots: Floats) -> Ints:
-    """Each question's winner with equal weights."""
-    listed, counts = tally(votes, np.ones((1, 1)), n_bins)
-    return winner_by_lot(listed, counts, lots)[:, 0]

@@ -37,7 +37,7 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
             for finding in survey.findings:
                 solara.Div(children=[finding])
         if len(survey.methods):
-            _show(survey_tables.scores_caption(survey), survey_tables.methods_table(survey))
+            _show(survey_tables.METHODS_CAPTION, survey_tables.methods_table(survey))
             solara.Text(survey_tables.GLOSSARY, classes=["help"])
         for name, figure in figures.items():
             source = f"data:image/png;base64,{base64.b64encode(figure).decode()}"
