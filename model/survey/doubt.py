@@ -8,47 +8,43 @@ from elicit_weigh.agents.arrays import TIE, Bools, Floats
 from elicit_weigh.model.aggregation.answers import Answers
 from elicit_weigh.model.aggregation.margins import fewest_misses, margins
 from elicit_weigh.model.phrases import counted, points
-from elicit_weigh.model.survey.key import MOST_FOLDS, Key, folds
+from elicit_weigh.model.survey.key import MOST_FOLDS, Key, folds, whole_key
+
+Estimator = Callable[[Key, Answers], Floats]  # of some questions, from what a key teaches
 
 INNER_FOLDS = 3
 SPLIT_GAP = 0.3  # between two camps
 
 
-def margin_of(held_out: Floats, key: Key, coverage: float) -> float:
-    """From estimates of the key's questions that had not seen their truths."""
-    return float(margins(np.abs(held_out - key.truths), coverage, len(held_out) + 1)[-1])
-
-
-def key_margins(
-    given: Answers, truths: Floats, coverage: float, estimate: Callable[[Key, Answers], Floats]
-) -> Floats:
-    """A key question's own truth must not reach its margin, even through another's estimate."""
-    found = np.full(len(truths), np.nan)
-    # A short key can spare only one question at a time, and a long one half, which is quicker.
-    most = max(2, MOST_FOLDS**2 // int((~np.isnan(truths)).sum()))
-    for key, questions in folds(given, truths, most):
-        held_out = np.empty(len(key.truths))
-        for inner, own in folds(key.answers, key.truths, INNER_FOLDS):
-            held_out[own] = estimate(inner, key.answers.about(own))
-        found[questions] = margin_of(held_out, key, coverage)
-    return found
-
-
-def why_no_margin(key: Key, coverage: float) -> str:
-    """Empty if there is one."""
+def margins_of(
+    given: Answers, truths: Floats, estimates: Floats, coverage: float, estimate: Estimator
+) -> tuple[Floats, str]:
+    """Each question's margin or NaN, and a sentence. No key question's estimate saw its truth."""
+    key, known, found = whole_key(given, truths), ~np.isnan(truths), np.full(len(truths), np.nan)
     fewest = fewest_misses(coverage)
-    words = f"There is no margin of error: it takes a key of {fewest:,} known probabilities"
+    none = f"There is no margin of error: it takes a key of {fewest:,} known probabilities"
     if key.outcomes:
-        return f"{words}, since an outcome does not show how far off an estimate was."
-    return f"{words}, not {len(key.truths):,}." if len(key.truths) < fewest else ""
+        return found, f"{none}, since an outcome does not show how far off an estimate was."
+    if len(key.truths) < fewest:
+        return found, f"{none}, not {len(key.truths):,}."
 
-
-def margin_in_words(margin: float, coverage: float) -> str:
-    return (
+    found[:] = margin = _margin(estimates[known] - key.truths, coverage)
+    # A key question's own truth must not reach its margin, even through another's estimate. A
+    # short key can spare only one question at a time, and a long one half, which is quicker.
+    for others, questions in folds(given, truths, max(2, MOST_FOLDS**2 // len(key.truths))):
+        held_out = np.empty(len(others.truths))
+        for inner, own in folds(others.answers, others.truths, INNER_FOLDS):
+            held_out[own] = estimate(inner, others.answers.about(own))
+        found[questions] = _margin(held_out - others.truths, coverage)
+    return found, (
         f"On a new question like the key's, the estimate is within {points(margin)} of the truth "
         f"about {100 * coverage:g}% of the time. For other kinds of question this margin promises "
         "nothing."
     )
+
+
+def _margin(errors: Floats, coverage: float) -> float:
+    return float(margins(np.abs(errors), coverage, len(errors) + 1)[-1])
 
 
 def is_split(given: Answers) -> Bools:

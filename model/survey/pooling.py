@@ -97,12 +97,9 @@ def pool_answers(
         return pools
 
     margin, split = np.full(len(truths), np.nan), doubt.is_split(given)
-    if coverage and (reason := doubt.why_no_margin(key, coverage)):
-        findings.append(reason)
-    elif coverage:
-        held_out = doubt.margin_of(pools[used][1][known], key, coverage)
-        margin = np.where(known, doubt.key_margins(given, truths, coverage, estimate), held_out)
-        findings.append(doubt.margin_in_words(held_out, coverage))
+    if coverage:
+        margin, sentence = doubt.margins_of(given, truths, pools[used][1], coverage, estimate)
+        findings.append(sentence)
     findings += [doubt.split_in_words(split)] if split.any() else []
 
     pooled = _pooled_table(given, truths, pools, {"": used, "plain_": plain, "weighted_": weighted})
