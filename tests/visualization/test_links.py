@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from elicit_weigh.model import SCHEMES
 from elicit_weigh.model.declarations import CHOICES, fields
+from elicit_weigh.visualization.app.controls import typed_number
 from elicit_weigh.visualization.app.lab import lab
-from elicit_weigh.visualization.app.typed import typed_number
 from elicit_weigh.visualization.app.words import ADVANCED, GROUPS, meaning
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.setting import from_link, link_pairs, to_link

@@ -6,10 +6,9 @@ from typing import Any
 import solara
 import solara.lab
 
-from elicit_weigh.visualization.app.controls import Controls, SeedBox
+from elicit_weigh.visualization.app.controls import Controls, SeedBox, in_labels
 from elicit_weigh.visualization.app.lab import Downloads, Lab, Weights
 from elicit_weigh.visualization.app.run_controls import RunControls
-from elicit_weigh.visualization.app.typed import in_labels
 from elicit_weigh.visualization.app.widgets import CopyLink, Problem, ReplaceAddress, component
 from elicit_weigh.visualization.lab_model import LabModel
 from elicit_weigh.visualization.setting import Values, from_link, link_pairs, new_seed, to_link
