@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,57 +57,28 @@ def read_number(text: str) -> float:
     return low if kind == BARE else float(f"{low / 100:.15g}")
 
 
-class Typed(NamedTuple):
-    """What some cells say, before their scale is settled."""
+class Typed:
+    """What some cells say, before their scale is settled. Each array has the cells' shape."""
 
-    low: Floats
-    high: Floats
-    kind: Floats
+    def __init__(self, low: Floats, high: Floats, kind: Floats) -> None:
+        self.low, self.high, self.kind = low, high, kind
+        self.is_number = ~np.isnan(low)
+        self.filled: Bools = kind != BLANK
+        self.signed: Bools = kind == PERCENT
+        self.in_range = (low >= 0) & (high <= 100)  # a probability on some scale
+        self.bare: Bools = (kind == BARE) & self.in_range  # one that does not state its scale
+        self.large: Bools = self.bare & (high > 1)
+        inside = ((low > 0) & (low < 1)) | ((high > 0) & (high < 1))
+        self.fractional = self.bare & (high <= 1) & inside
+        self.one: Bools = self.bare & ~self.fractional & (high == 1)  # either 1% or certainty
 
     def only(self, kept: Bools) -> "Typed":
         """With blanks in place of the other cells."""
         low, high = np.where(kept, [self.low, self.high], np.nan)
         return Typed(low, high, np.where(kept, self.kind, BLANK))
 
-    @property
-    def is_number(self) -> Bools:
-        return ~np.isnan(self.low)
-
-    @property
-    def filled(self) -> Bools:
-        return np.not_equal(self.kind, BLANK)
-
-    @property
-    def in_range(self) -> Bools:
-        """A probability on some scale."""
-        return (self.low >= 0) & (self.high <= 100)
-
-    @property
-    def bare(self) -> Bools:
-        """A probability that does not state its scale."""
-        return np.equal(self.kind, BARE) & self.in_range
-
-    @property
-    def signed(self) -> Bools:
-        return np.equal(self.kind, PERCENT)
-
-    @property
-    def large(self) -> Bools:
-        return self.bare & (self.high > 1)
-
-    @property
-    def fractional(self) -> Bools:
-        inside = ((self.low > 0) & (self.low < 1)) | ((self.high > 0) & (self.high < 1))
-        return self.bare & (self.high <= 1) & inside
-
-    @property
-    def one(self) -> Bools:
-        """A bare 1, which is either 1% or certainty."""
-        return self.bare & ~self.fractional & np.equal(self.high, 1)
-
 
 def read_cells(cells: Any) -> Typed:
-    """Arrays in the shape of the cells."""
     codes, distinct = pd.factorize(np.asarray(cells, object).ravel())
     plain = np.array([cell.replace(".", "", 1).isdecimal() for cell in distinct], bool)
     read = np.full((len(distinct), 3), float(BARE))
@@ -119,8 +90,9 @@ def read_cells(cells: Any) -> Typed:
 def read_weights(cells: Any, spellings: dict[str, str]) -> Floats:
     """Numbers of 0 or more, or NaN. `spellings` gives the value of other text, such as a blank."""
     codes, distinct = pd.factorize(np.ravel(cells))
-    low, high, kind = read_cells([spellings.get(cell.lower(), cell) for cell in distinct])
-    weights: Floats = np.where(low == high, low, np.nan) / np.where(kind == BARE, 1, 100)
+    typed = read_cells([spellings.get(cell.lower(), cell) for cell in distinct])
+    weights = np.where(typed.low == typed.high, typed.low, np.nan)
+    weights[typed.kind != BARE] /= 100
     if any("," in cell for cell in distinct):  # then 1,500 and 1.500 could each mean two things
         weights[[bool(GROUPED.fullmatch(cell.replace(".", ","))) for cell in distinct]] = np.nan
     weights[(weights < 0) | (weights >= LARGEST)] = np.nan

@@ -67,7 +67,7 @@ def _mostly_percentages(typed: Typed) -> bool:
 
 
 def _in_percent(typed: Typed, scale: str) -> Bools:
-    stated = np.not_equal(typed.kind, BARE)
+    stated: Bools = typed.kind != BARE
     if scale == "mixed":
         return stated | typed.large | (typed.one & _mostly_percentages(typed))
     return stated | (scale == "percent")

@@ -44,7 +44,7 @@ class Sheet:
     private: frozenset[int] = frozenset()  # columns whose headings may be people's names
     bad: list[tuple[int, str, Any]] = field(default_factory=list)  # column, problem and rows
     cures: list[Cure] = field(default_factory=list)  # for those
-    _typed: dict[int, Typed] = field(default_factory=dict)
+    _typed: dict[int, Any] = field(default_factory=dict)
 
     def copy(self) -> "Sheet":
         return replace(self, notes=[*self.notes], bad=[*self.bad], cures=[*self.cures])
@@ -52,8 +52,8 @@ class Sheet:
     def typed(self, columns: list[int]) -> Typed:
         """These columns' cells as numbers. Each is read only once."""
         if new := [column for column in columns if column not in self._typed]:
-            by_column = zip(*read_cells(self.body[new].to_numpy().T), strict=True)
-            self._typed |= dict(zip(new, map(Typed._make, by_column), strict=True))
+            read = read_cells(self.body[new].to_numpy().T)
+            self._typed |= zip(new, zip(read.low, read.high, read.kind, strict=True), strict=True)
         cells = np.array([self._typed[column] for column in columns])
         return Typed(*cells.reshape(len(columns), 3, len(self.body)).transpose(1, 2, 0))
 
