@@ -64,7 +64,7 @@ def read_network(source: str | os.PathLike[str], folder: Path = Path()) -> nx.Gr
     The graph's attribute "reading" says how the file was understood.
     """
     path, corrections = find_source(source, folder) or Source(folder / source)
-    file, choice = load(path), Choice.parse(corrections)
+    file, choice = load(path), Choice(corrections)
     try:
         with warnings.catch_warnings(action="ignore"):
             if name := format_of(file):

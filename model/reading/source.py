@@ -1,9 +1,8 @@
 """The text that names a network file and says how to read it, as in class.csv#likes."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from elicit_weigh.model.reading.cures import Cure, Options, quoted
 
@@ -30,38 +29,25 @@ def find_source(text: str | os.PathLike[str], folder: Path = Path()) -> Source |
     return None
 
 
-@dataclass
 class Choice:
     """The corrections that follow a file's name."""
 
-    words: set[str]  # those of the WORDS
-    layout: str | None
-    header: bool | None
-    sheet: str | None
-    listener: list[str]  # one column, or none
-    heard: list[str]
-    columns: list[str]  # those that hold the ties
-
-    @classmethod
-    def parse(cls, corrections: str) -> Self:
+    def __init__(self, corrections: str) -> None:
         given = dict.fromkeys(word.strip() for word in corrections.split("#") if word.strip())
-        words = {word.lower() for word in given} & set(WORDS)
+        self.words = {word.lower() for word in given} & set(WORDS)
+        self.columns: list[str] = []  # those that hold the ties
         named: dict[str, list[str]] = {"sheet": [], "from": [], "to": []}
-        columns = []
         for word in given:
             name, equals, value = word.partition("=")
             if equals and name.lower() in named:
                 named[name.lower()] += [value] if value else []
             elif word.lower() not in WORDS:
-                columns.append(word)
-        if "unweighted" in words:
-            _only(["unweighted", *columns])
-        layout = _only([word for word in LAYOUTS if word in words])
-        header = HEADERS.get(_only([word for word in HEADERS if word in words]) or "")
-        _only(named["from"])
-        return cls(
-            words, layout, header, _only(named["sheet"]), named["from"], named["to"], columns
-        )
+                self.columns.append(word)
+        self.layout = _only([word for word in LAYOUTS if word in self.words])
+        self.header = HEADERS.get(_only([word for word in HEADERS if word in self.words]) or "")
+        self.sheet, self.listener, self.heard = _only(named["sheet"]), named["from"], named["to"]
+        _only(self.listener)
+        _only(["unweighted", *self.columns] if "unweighted" in self.words else [])
 
 
 def cure(when: str, *words: str) -> Cure:
