@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from elicit_weigh.model.aggregation.answers import Answers
-from elicit_weigh.model.survey.auto import learn
+from elicit_weigh.model.survey.auto import Method
 from elicit_weigh.model.survey.key import Key
 
 KINDS = (
@@ -63,7 +63,7 @@ def as_answers(lower, upper=None, best=None):
 
 def auto(key, truths, table):
     """The rule `auto`, in the form of the benchmark's recipes."""
-    return learn(Key(as_answers(key), truths)).pool(as_answers(table))[1]
+    return Method(Key(as_answers(key), truths)).pool(as_answers(table))[1]
 
 
 def error_ratio(recipe, trials):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -26,25 +25,14 @@ class Answers:
 
     def __post_init__(self) -> None:
         lower, upper = self.ends
+        self.widths: Floats = upper - lower
+        # How many answered each question, and where its answers begin.
+        self.counts = np.bincount(self.question, minlength=len(self.questions))
+        self.starts = self.question.searchsorted(np.arange(len(self.questions)))
         if not ((lower <= self.best) & (self.best <= upper)).all():
             raise ValueError("each answer's best guess must lie between its lower and upper end")
         if (np.diff(self.question) < 0).any() or not self.counts.all():
             raise ValueError("answers must be sorted by question, and each question needs one")
-
-    @cached_property
-    def counts(self) -> Ints:
-        """How many answered each question."""
-        return np.bincount(self.question, minlength=len(self.questions))
-
-    @cached_property
-    def starts(self) -> Ints:
-        """Where each question's answers begin."""
-        return self.question.searchsorted(np.arange(len(self.questions)))
-
-    @cached_property
-    def widths(self) -> Floats:
-        widths: Floats = self.ends[1] - self.ends[0]
-        return widths
 
     def total(self, values: Floats) -> Floats:
         """Each question's sum of a value per answer."""

@@ -8,7 +8,6 @@ Arrays of candidates have the axes (weighting, kind of average, factor).
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -34,14 +33,17 @@ PLACES = 16  # in the ranking, that cost as much weight as one standard deviatio
 MOST_WEIGHT, FEWEST_SHARES, MOST_SHARES = 1 / 8, 2, 12  # what one person may have
 
 
-@dataclass
 class Method:
-    """What was learned from a key."""
+    """What a key teaches. No question is tried with weights that it shaped."""
 
-    record: Floats  # per expert
-    trust: Floats  # per candidate; it sums to 1
-    reach: Reach
-    key_weights: Floats  # each key answer's weight, by its author's record on the other questions
+    def __init__(self, key: Key) -> None:
+        self.record, record_elsewhere = records(key)
+        self.reach, weights = reach_of(key), weightings(key.answers, record_elsewhere)
+        tried = candidates(key.answers, key.answers.best, weights, self.reach)
+        fit = np.array([log_likelihood(pools, key) for pools in tried])
+        self.trust = trust_in(fit, PLAIN, key)  # per candidate; it sums to 1
+        # Each key answer's weight, by its author's record on the other questions.
+        self.key_weights: Floats = self.trust.sum(axis=(1, 2)) @ weights
 
     def weights(self, answers: Answers) -> Floats:
         """Each answer's share of its question's weight, over all candidates."""
@@ -63,16 +65,6 @@ class Method:
 
     def _weightings(self, answers: Answers) -> Floats:
         return weightings(answers, self.record[answers.expert])
-
-
-def learn(key: Key) -> Method:
-    """Try each candidate on the key. No question is tried with weights that it shaped."""
-    record, record_elsewhere = records(key)
-    weights = weightings(key.answers, record_elsewhere)
-    tried = candidates(key.answers, key.answers.best, weights, reach_of(key))
-    fit = np.array([log_likelihood(pools, key) for pools in tried])
-    trust = trust_in(fit, PLAIN, key)
-    return Method(record, trust, reach_of(key), trust.sum(axis=(1, 2)) @ weights)
 
 
 def learn_factor(pools: Floats, key: Key) -> float:

@@ -79,7 +79,7 @@ class Learner:
 
     @cached_property
     def method(self) -> auto.Method:
-        return auto.learn(self.key)
+        return auto.Method(self.key)
 
     def weights(self, answers: Answers, choice: Choice) -> Floats:
         """Each answer's share of its question's weight."""

@@ -18,7 +18,7 @@ from panels import (
 )
 
 from elicit_weigh.model import pool, pool_survey
-from elicit_weigh.model.survey.auto import learn, records
+from elicit_weigh.model.survey.auto import Method, records
 from elicit_weigh.model.survey.key import Key
 from elicit_weigh.model.survey.pooling import pool_answers
 
@@ -39,7 +39,7 @@ def awkward_panel(seed):
 
 def pooled(numbers, truths):
     answers = as_answers(numbers[0], numbers[2], numbers[1])
-    return learn(Key(answers, truths)).pool(answers)
+    return Method(Key(answers, truths)).pool(answers)
 
 
 @given(SEEDS)

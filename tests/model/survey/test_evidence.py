@@ -5,7 +5,7 @@ import pytest
 from panels import as_answers, simulated_panel
 from scipy import stats
 
-from elicit_weigh.model.survey.auto import learn
+from elicit_weigh.model.survey.auto import Method
 from elicit_weigh.model.survey.key import Key, calibration, difference, folds
 from elicit_weigh.model.survey.pooling import pool_answers
 
@@ -35,7 +35,7 @@ def test_a_gain_is_seldom_claimed_where_there_is_none(outcomes):
         table, truths = simulated_panel("nothing to gain", 15, 6, outcomes, rng)
         answers, held_out = as_answers(table), np.empty((3, 6))
         for key, questions in folds(answers, truths):
-            held_out[:, questions] = learn(key).pool(answers.about(questions))
+            held_out[:, questions] = Method(key).pool(answers.about(questions))
         key = Key(answers, truths)
         claims += difference(held_out, points(table.mean(axis=1)), key)["difference_high"] < 0
     assert claims <= 3
