@@ -11,17 +11,11 @@ from numpy.typing import ArrayLike
 
 from elicit_weigh.agents.arrays import TIE, Floats, extremes
 from elicit_weigh.agents.competency import log_odds
+from elicit_weigh.model import checks
 from elicit_weigh.model.aggregation.bins import Bins, Interval
 from elicit_weigh.model.aggregation.extremising import extremise
 from elicit_weigh.model.aggregation.profile import Profile, VoteProfile
 from elicit_weigh.model.aggregation.voting import first_where, heaviest, winner_by_lot
-from elicit_weigh.model.checks import (
-    check_competencies,
-    check_intervals,
-    check_name,
-    check_numbers,
-    check_weights,
-)
 
 # Floats are far denser near 0 than near 1. So that neither end is favoured, a pool that comes
 # this close to either has reached it.
@@ -190,23 +184,23 @@ def pool(
     of `competencies`; without those it takes the weights, as given, for the log-odds. `factor` is
     for `extremised`.
     """
-    ends = check_intervals("intervals", intervals)
+    ends = checks.check_intervals("intervals", intervals)
     if ends.ndim != 2 or not len(ends):
         raise ValueError("intervals must be a list with one (lower, upper) pair per expert")
-    voices = check_weights(weights, len(ends))
+    voices = checks.check_weights(weights, len(ends))
     bins = None if n_bins is None else Bins(n_bins)
     evidence = voices.sum()
     if competencies is not None and bins is not None:
-        evidence = log_odds(check_competencies(competencies), len(bins)).sum()
+        evidence = log_odds(checks.check_competencies(competencies), len(bins)).sum()
     profile = Profile(
         lower=ends[None, None, :, 0],
         upper=ends[None, None, :, 1],
         weights=voices[None, None] / voices.sum(),
         bins=bins,
         evidence=evidence,
-        factor=check_numbers("factor", factor, "from 0 to 1,000", 1000),
+        factor=checks.check_numbers("factor", factor, "from 0 to 1,000", 1000),
     )
-    lower, upper = apply_rule(check_name("rule", rule, RULES), profile)
+    lower, upper = apply_rule(checks.check_name("rule", rule, RULES), profile)
     return lower.item(), upper.item()
 
 

@@ -16,16 +16,11 @@ from numpy.typing import ArrayLike
 from elicit_weigh.agents.arrays import Floats, extremes
 from elicit_weigh.agents.competency import Record, log_odds
 from elicit_weigh.agents.entries import many_at_once, takes_many
+from elicit_weigh.model import checks
 from elicit_weigh.model.aggregation.bins import Bins
 from elicit_weigh.model.aggregation.fitting import least_squares_weights, median_cut, median_weights
 from elicit_weigh.model.aggregation.pooling import RULES
 from elicit_weigh.model.aggregation.profile import VoteProfile
-from elicit_weigh.model.checks import (
-    check_bins,
-    check_competencies,
-    check_name,
-    check_probabilities,
-)
 from elicit_weigh.model.extra import extra_defaults
 from elicit_weigh.model.streams import resolve_seed, stream
 
@@ -130,13 +125,13 @@ def weigh(
 ) -> Floats:
     """A scheme's weights for one panel, which sum to 1."""
     setting = Setting(
-        check_bins(n_bins),
-        check_name("rule", rule, RULES),
-        float(check_probabilities("bipartite_sigma", bipartite_sigma)),
+        checks.check_bins(n_bins),
+        checks.check_name("rule", rule, RULES),
+        float(checks.check_probabilities("bipartite_sigma", bipartite_sigma)),
         resolve_seed(rng),
     )
-    scheme = check_name("scheme", scheme, SCHEMES)
-    return shares(scheme, check_competencies(competencies), setting)
+    scheme = checks.check_name("scheme", scheme, SCHEMES)
+    return shares(scheme, checks.check_competencies(competencies), setting)
 
 
 def shares(name: str, competencies: Floats, setting: Setting) -> Floats:

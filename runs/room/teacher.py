@@ -25,20 +25,13 @@ from elicit_weigh.model.networks import TOPOLOGIES
 from elicit_weigh.model.phrases import counted, decimals_apart, points
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.lookups import MOST_BYTES, read_questions
+from elicit_weigh.runs.room import review
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import downloads, file_content
 from elicit_weigh.runs.room.lab import Lab, lab_query
 from elicit_weigh.runs.room.live import Live, address_of, read_body
 from elicit_weigh.runs.room.phones import STATIC
-from elicit_weigh.runs.room.review import (
-    FEWEST,
-    MOST_MORE,
-    Review,
-    average_in_words,
-    conferring,
-    truth_in_words,
-)
 from elicit_weigh.runs.room.room import NETWORKS, Room
 from elicit_weigh.runs.room.state import Question, State
 from elicit_weigh.runs.room.tally import DEFAULTS, OPTIMAL, UNIFORM, Outcome, scored
@@ -70,7 +63,7 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.globals |= {"counted": counted, "points": points, "decimals_apart": decimals_apart}
 TEMPLATES.globals |= {"schemes": DEFAULTS.schemes, "UNIFORM": UNIFORM, "OPTIMAL": OPTIMAL}
-TEMPLATES.globals |= {"FEWEST": FEWEST, "MOST_MORE": MOST_MORE}
+TEMPLATES.globals |= {"FEWEST": review.FEWEST, "MOST_MORE": review.MOST_MORE}
 MOST_DRAWN = 150  # students; a larger network is a blur from the back of a hall
 
 
@@ -170,7 +163,7 @@ class Projector:
         """These change only with the step, since votes are closed by the time that they show."""
         state, question = self.state, self.state.question
         if state.finished and scored(state):
-            return {"review": Review(state)}
+            return {"review": review.Review(state)}
         if question and question.stage in ("votes", "pools", "truth"):
             return {"reveal": _reveal(state, question)}
         return {}
@@ -183,15 +176,15 @@ def _qr_code(address: str) -> str:
 
 def _reveal(state: State, question: Question) -> dict[str, Any]:
     truth, n_bins = question.shown_truth, state.n_bins
-    words = "" if truth is None else truth_in_words(truth, n_bins)
+    words = "" if truth is None else review.truth_in_words(truth, n_bins)
     reveal: dict[str, Any] = {"pictures": [], "scored": None, "truth": words}
     if not state.counted(question.final):
         return reveal
 
     outcome = Outcome(state, question)
     if truth is not None:
-        talk = question.network and conferring(state, question)
-        reveal |= {"scored": outcome, "average": average_in_words(outcome), "talk": talk}
+        talk = question.network and review.conferring(state, question)
+        reveal |= {"scored": outcome, "average": review.average_in_words(outcome), "talk": talk}
     drawn = map(Pool, *outcome.pools.tolist(), outcome.hits.tolist())
     pools = dict(zip(DEFAULTS.schemes, drawn, strict=True))
     shown = {} if question.stage == "votes" else pools

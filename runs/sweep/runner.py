@@ -12,13 +12,7 @@ from tqdm import tqdm
 from elicit_weigh.model.networks import describe_graph
 from elicit_weigh.model.parameters import Parameters
 from elicit_weigh.model.streams import resolve_seed
-from elicit_weigh.runs.output import (
-    announce,
-    holds_something,
-    other_versions,
-    replacing,
-    write_manifest,
-)
+from elicit_weigh.runs import output
 from elicit_weigh.runs.sweep import store
 from elicit_weigh.runs.sweep.plan import Plan, View
 from elicit_weigh.runs.sweep.report import present
@@ -42,7 +36,7 @@ def run_sweep(
             _copy_inputs(plan, out)
             present(plan, out, view, keep=True)
         else:
-            if earlier and (others := other_versions(earlier["versions"])):
+            if earlier and (others := output.other_versions(earlier["versions"])):
                 raise ValueError(
                     f"{out} was begun with {others}, and numbers from two versions must not "
                     "mix: finish it with that version, or change --out to start afresh"
@@ -52,7 +46,7 @@ def run_sweep(
                 present(plan, out, view, keep=False)
     for setting, error in sorted(failures.items()):
         print(f"Failed: {describe(plan.labels(setting))}: {error}", file=sys.stderr)
-    announce(out)
+    output.announce(out)
     return len(failures)
 
 
@@ -103,7 +97,7 @@ def _do_missing(
 
 def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
     """The manifest of this same sweep in the folder, if any. Anything else there is refused."""
-    if not holds_something(out):
+    if not output.holds_something(out):
         return {}
     earlier = store.read_folder(out)
     # A parameter that is newer than the folder had its default there.
@@ -137,7 +131,7 @@ def _is_complete(earlier: dict[str, Any], plan: Plan, out: Path) -> bool:
 
 def _write_table(path: Path, columns: list[str], lines: Iterable[str]) -> None:
     """As a stream, so that memory does not grow with the panels."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+    with output.replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         file.write(",".join(columns) + "\n")
         file.writelines(lines)
 
@@ -145,12 +139,12 @@ def _write_table(path: Path, columns: list[str], lines: Iterable[str]) -> None:
 def _copy_inputs(plan: Plan, out: Path) -> None:
     for name, content in plan.inputs.items():
         if not (out / name).exists():
-            with replacing(out / name) as draft:
+            with output.replacing(out / name) as draft:
                 draft.write_bytes(content)
 
 
 def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]) -> None:
-    write_manifest(
+    output.write_manifest(
         out,
         "sweep",
         status=status,
