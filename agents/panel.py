@@ -105,7 +105,7 @@ class Panel:
     def readiness(self) -> Floats:
         """Each expert's own conformity, by (question, expert)."""
         firmness = self.conviction * self._was_right if self.conviction else 0
-        return np.broadcast_to(self.conformity * (1 - firmness), self.votes.shape)
+        return np.full(self.votes.shape, self.conformity * (1 - firmness))
 
     def _settle(self, behaviour: str, positions: Any) -> None:
         if experts := self.overriding[behaviour]:
