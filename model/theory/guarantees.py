@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize_scalar
 
 from elicit_weigh.agents.arrays import TIE, Floats
 from elicit_weigh.agents.competency import skill
@@ -109,6 +108,8 @@ def _miss_bound(method: str, p: Floats, weights: Floats, n_bins: int, copies: in
 
 def _chernoff_exponent(p: Floats, weights: Floats, n_bins: int) -> float:
     """The least over t ≥ 0 of Σ ln E exp(t × the rival's gain on the true bin from one vote)."""
+    from scipy.optimize import minimize_scalar  # slow to load
+
     with np.errstate(divide="ignore"):
         right, rival, other = np.log([p, (1 - p) / (n_bins - 1), (1 - p) * (1 - 1 / (n_bins - 1))])
 
