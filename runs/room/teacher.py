@@ -29,7 +29,8 @@ from elicit_weigh.runs.room import review
 from elicit_weigh.runs.room.addresses import THIS_COMPUTER
 from elicit_weigh.runs.room.draws import sources
 from elicit_weigh.runs.room.export import downloads, file_content
-from elicit_weigh.runs.room.lab import Lab, lab_query
+from elicit_weigh.runs.room.lab import Lab
+from elicit_weigh.runs.room.likeness import lab_query
 from elicit_weigh.runs.room.live import Live, address_of, read_body
 from elicit_weigh.runs.room.phones import STATIC
 from elicit_weigh.runs.room.room import NETWORKS, Room

@@ -10,7 +10,7 @@ from rooms import cast, new_room, play
 from elicit_weigh.model import pool_survey
 from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.runs.room.export import downloads, file_content
-from elicit_weigh.runs.room.lab import panel_like
+from elicit_weigh.runs.room.likeness import panel_like
 from elicit_weigh.runs.room.review import Review, conferring, judge, truth_in_words
 from elicit_weigh.runs.room.tally import OPTIMAL, UNIFORM, Outcome, standings
 from elicit_weigh.runs.room.teacher import Projector

@@ -4,7 +4,7 @@ import re
 import pytest
 from rooms import cast, new_room, play
 
-from elicit_weigh.runs.room.lab import lab_query
+from elicit_weigh.runs.room.likeness import lab_query
 from elicit_weigh.runs.room.phones import own_results, phone_view
 from elicit_weigh.runs.room.state import Sample
 from elicit_weigh.runs.room.teacher import Projector
