@@ -112,12 +112,12 @@ def sweep(
     FILE is a TOML file or an earlier sweep's manifest.json. Run it again with another --score,
     --schemes or --format to see the same results in another way.
     """
-    from elicit_weigh.runs.sweep.plan import read_plan
+    from elicit_weigh.runs.sweep.plan import Plan
     from elicit_weigh.runs.sweep.runner import run_sweep
 
     jobs = check_whole("jobs", jobs, 1, 256)
     shown = [flags.pop(name) for name in ("score", "schemes", "format")]
-    checked = read_plan(plan, plugins, given(flags | {"steps": flags["steps"] or None}))
+    checked = Plan(plan, plugins, given(flags | {"steps": flags["steps"] or None}))
     out = out or Path("results") / f"sweep-{Path(plan).stem}"
     if failures := run_sweep(checked, out, checked.view(*shown), engine, jobs, scheduler):
         total = len(checked.settings)

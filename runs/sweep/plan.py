@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,93 +39,99 @@ CHANGED = (
 class View(NamedTuple):
     """What to show of a sweep. It changes no number."""
 
-    score: str | None = None
-    schemes: tuple[str, ...] = ()  # none, for all
-    format: str = "png"
+    score: str | None
+    schemes: list[str]  # none, for all
+    format: str
 
 
-@dataclass
 class Plan:
-    configuration: dict[str, Any]  # as a sweep file would give it, with every default filled in
-    inputs: dict[str, bytes]  # network files and plugins, by their place in the results
-    swept: list[str]
-    settings: list[Parameters]
+    """From a TOML file, a sweep's manifest or the name of a preset."""
+
+    def __init__(self, source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -> None:
+        path = _locate(source)
+        is_manifest = path.suffix.lower() == ".json"
+        given = _to_repeat(path, plugins) if is_manifest else read_toml(load(path))
+        self.configuration = configuration = _with_defaults(given | overrides, path.name)
+        parameters = configuration["parameters"]
+        self.inputs: dict[str, bytes] = {}  # plugins and networks, by their place in the folder
+        for plugin in plugins:
+            self._keep_copy(plugin)
+        places = _baseline_places(configuration["baseline"], parameters)
+        graphs = self._read_networks(parameters, path.parent)
+        configuration["baseline"] = {name: parameters[name][at] for name, at in places.items()}
+        self.fingerprints = {name: checksum(content) for name, content in self.inputs.items()}
+
+        self.swept, grid = expand(parameters)
+        for name in self.swept:
+            if len({str(value) for value in parameters[name]}) < len(parameters[name]):
+                raise ValueError(f"{name} lists a value twice in {path.name}: remove one")
+        self.settings = [_check_setting(own, graphs.get(str(own["network"]))) for own in grid]
+        longest = max(self.settings, key=lambda setting: setting.rounds)
+        configuration["questions"] = check_questions(configuration["questions"], longest)
+        parameters |= {k: v for k, v in Parameters().plain().items() if k not in parameters}
+
+        self.schemes = list(dict.fromkeys(name for own in self.settings for name in own.schemes))
+        extras = any(own.coverage for own in self.settings), any(own.talks for own in self.settings)
+        scores, steps = score_names(self.schemes, *extras), column_names(self.schemes, *extras)
+        # The tables that the work fills, with their columns.
+        self.tables = {"panels": ["setting", *self.swept, "panel", "seed", "scheme", *scores]}
+        if configuration["steps"]:
+            self.tables["steps"] = ["setting", "panel", "step", *steps]
 
     def labels(self, setting: int) -> dict[str, Any]:
         parameters = self.settings[setting]
         return {"setting": setting} | {name: cell(getattr(parameters, name)) for name in self.swept}
 
-    def measured(self) -> tuple[list[str], bool, bool]:
-        """The schemes of all settings, whether any has margins, and whether any has talk."""
-        schemes = dict.fromkeys(scheme for setting in self.settings for scheme in setting.schemes)
-        widened = any(setting.coverage for setting in self.settings)
-        return list(schemes), widened, any(setting.talks for setting in self.settings)
-
-    def tables(self) -> dict[str, list[str]]:
-        """The tables that the work fills, with their columns."""
-        scores = score_names(*self.measured())
-        columns = {"panels": ["setting", *self.swept, "panel", "seed", "scheme", *scores]}
-        if self.configuration["steps"]:
-            columns["steps"] = ["setting", "panel", "step", *column_names(*self.measured())]
-        return columns
-
     def view(self, score: str | None, schemes: str | None, format: str) -> View:
         """Checked before any work, against what the sweep will measure."""
-        run, widened, talks = self.measured()
-        scores = score_names(run, widened, talks)
-        known = [name for name in HEADINGS | OF_EXPERTS if name in scores]
+        known = [name for name in HEADINGS | OF_EXPERTS if name in self.tables["panels"]]
         for name in filter(None, (score, self.configuration["score"])):
             check_choice("score", name, known)
         names = (schemes or "").replace(",", " ").split()
-        return View(score, tuple(check_name("--schemes", name, run) for name in names), format)
+        return View(score, [check_name("--schemes", name, self.schemes) for name in names], format)
 
     def describe(self) -> str:
         panels, questions, seed = (self.configuration[k] for k in ("panels", "questions", "seed"))
         sizes = counted(len(self.settings), "setting"), counted(panels, "panel")
         return f"{' × '.join([*sizes, counted(questions, 'question')])}, with seed {seed}"
 
-    def fingerprints(self) -> dict[str, str]:
-        return {name: checksum(content) for name, content in self.inputs.items()}
+    def _keep_copy(self, path: Path) -> str:
+        """Add a file to the inputs, and return its place among the results."""
+        copy, content = f"inputs/{path.name}", path.read_bytes()
+        if self.inputs.setdefault(copy, content) != content:
+            raise ValueError(f"two input files are called {path.name}: rename one")
+        return copy
+
+    def _read_networks(self, parameters: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """Read and check each network file once, and point the parameters at its copy."""
+        given, graphs = parameters.get("network", "none"), {}
+        networks = list(given) if isinstance(given, list) else [given]
+        for place, network in enumerate(networks):
+            source = find_source(str(network), folder)
+            if source and str(network) not in ("none", *CHOICES["network"]):
+                name = networks[place] = self._keep_copy(source.path) + source.choice
+                graphs[name] = Parameters.check(network=read_network(network, folder)).network
+                graphs[name].name = name
+        parameters["network"] = networks if isinstance(given, list) else networks[0]
+        return graphs
 
 
-def read_plan(source: str, plugins: Sequence[Path], overrides: dict[str, Any]) -> Plan:
-    """`source` is a TOML file, a sweep's manifest or the name of a preset."""
-    path = _locate(source)
-    given = _to_repeat(path, plugins) if path.suffix.lower() == ".json" else read_toml(load(path))
-    given |= overrides
+def _with_defaults(given: dict[str, Any], file: str) -> dict[str, Any]:
     for key in given:
         if key in fields():
-            raise ValueError(f"{key} belongs under [parameters] in {path.name}")
-        check_choice(f"a top-level key of {path.name}", key, DEFAULTS)
+            raise ValueError(f"{key} belongs under [parameters] in {file}")
+        check_choice(f"a top-level key of {file}", key, DEFAULTS)
     configuration = DEFAULTS | given
     if not isinstance(configuration["parameters"], dict):
-        raise ValueError(f"{path.name} needs a table headed [parameters]")
+        raise ValueError(f"{file} needs a table headed [parameters]")
     if misplaced := set(configuration["parameters"]) & set(DEFAULTS):
-        raise ValueError(f"{min(misplaced)} belongs above [parameters] in {path.name}")
+        raise ValueError(f"{min(misplaced)} belongs above [parameters] in {file}")
     if not isinstance(configuration["steps"], bool):
         raise ValueError(refusal("steps", "true or false", configuration["steps"]))
     if configuration["seed"] is not None:
         configuration["seed"] = resolve_seed(configuration["seed"])
     configuration["panels"] = check_whole("panels", configuration["panels"], 1, MAX_PANELS)
-
-    parameters = configuration["parameters"] = dict(configuration["parameters"])
-    inputs: dict[str, bytes] = {}
-    for plugin in plugins:
-        _keep_copy(plugin, inputs)
-    places = _baseline_places(configuration["baseline"], parameters)
-    graphs = _read_networks(parameters, path.parent, inputs)
-    configuration["baseline"] = {name: parameters[name][place] for name, place in places.items()}
-    swept, grid = expand(parameters)
-    for name in swept:
-        if len({str(value) for value in parameters[name]}) < len(parameters[name]):
-            raise ValueError(f"{name} lists a value twice in {path.name}: remove one")
-    settings = []
-    for setting in grid:
-        settings.append(_check_setting(setting, graphs.get(str(setting["network"]))))
-        configuration["questions"] = check_questions(configuration["questions"], settings[-1])
-
-    parameters |= {name: v for name, v in Parameters().plain().items() if name not in parameters}
-    return Plan(configuration, inputs, swept, settings)
+    return configuration
 
 
 def _locate(source: str) -> Path:
@@ -146,9 +151,8 @@ def _baseline_places(baseline: Any, parameters: dict[str, Any]) -> dict[str, int
         if swept_values(name, parameters.get(name)) is None:
             raise ValueError(f"[baseline] names {name}, so list its values under [parameters]")
         if value not in parameters[name]:
-            raise ValueError(
-                refusal(f"{name} under [baseline]", f"one of {parameters[name]}", value)
-            )
+            allowed = f"one of {parameters[name]}"
+            raise ValueError(refusal(f"{name} under [baseline]", allowed, value))
         if len(parameters[name]) > 1:
             places[name] = parameters[name].index(value)
     return places
@@ -162,30 +166,6 @@ def _check_setting(setting: dict[str, Any], graph: Any) -> Parameters:
     if checked.n_experts != len(graph):  # the competencies do not fit: let the graph say so
         return Parameters.check(**setting | {"network": graph})
     return checked.model_copy(update={"network": graph})
-
-
-def _keep_copy(path: Path, inputs: dict[str, bytes]) -> str:
-    """Add a file to the inputs, and return its place among the results."""
-    copy, content = f"inputs/{path.name}", path.read_bytes()
-    if inputs.setdefault(copy, content) != content:
-        raise ValueError(f"two input files are called {path.name}: rename one")
-    return copy
-
-
-def _read_networks(
-    parameters: dict[str, Any], folder: Path, inputs: dict[str, bytes]
-) -> dict[str, Any]:
-    """Read and check each network file once, and point the parameters at its copy."""
-    given, graphs = parameters.get("network", "none"), {}
-    networks = list(given) if isinstance(given, list) else [given]
-    for place, network in enumerate(networks):
-        source = find_source(str(network), folder)
-        if source and str(network) not in ("none", *CHOICES["network"]):
-            name = networks[place] = _keep_copy(source.path, inputs) + source.choice
-            graphs[name] = Parameters.check(network=read_network(network, folder)).network
-            graphs[name].name = name
-    parameters["network"] = networks if isinstance(given, list) else networks[0]
-    return graphs
 
 
 def _to_repeat(path: Path, plugins: Sequence[Path]) -> dict[str, Any]:

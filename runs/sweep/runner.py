@@ -55,7 +55,7 @@ def _finish(plan: Plan, out: Path, engine: str, jobs: int, scheduler: str | None
     _write_manifest(plan, out, "running", {})
     _copy_inputs(plan, out)
     seed, questions = plan.configuration["seed"], plan.configuration["questions"]
-    work = Work(seed, questions, engine, plan.tables())
+    work = Work(seed, questions, engine, plan.tables)
     try:
         with store.open_progress(out) as progress:
             failures = _do_missing(plan, work, progress, jobs, scheduler)
@@ -110,7 +110,7 @@ def _earlier_run(plan: Plan, out: Path) -> dict[str, Any]:
     # The order of the swept names numbers the settings, and a later plugin overrides an earlier.
     if not differences and earlier["swept"] != plan.swept:
         differences.append("order of parameters")
-    if list(earlier["inputs"].items()) != list(plan.fingerprints().items()):
+    if list(earlier["inputs"].items()) != list(plan.fingerprints.items()):
         differences.append("plugins or network files")
     if differences:
         raise ValueError(
@@ -123,7 +123,7 @@ def _is_complete(earlier: dict[str, Any], plan: Plan, out: Path) -> bool:
     """Whether the work is done. A summary or a figure can be made again without any."""
     if earlier.get("status") != "complete":
         return False
-    lost = [f"{name}.csv" for name in plan.tables() if not (out / f"{name}.csv").exists()]
+    lost = [f"{name}.csv" for name in plan.tables if not (out / f"{name}.csv").exists()]
     if lost:
         print(f"{out} has lost {' and '.join(lost)}, so the whole sweep must run again.")
     return not lost
@@ -151,7 +151,7 @@ def _write_manifest(plan: Plan, out: Path, status: str, failures: dict[int, str]
         seed=plan.configuration["seed"],
         configuration=plan.configuration,
         swept=plan.swept,
-        inputs=plan.fingerprints(),
-        columns=plan.tables(),
+        inputs=plan.fingerprints,
+        columns=plan.tables,
         failures=[plan.labels(s) | {"error": error} for s, error in sorted(failures.items())],
     )

@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT
 
 from elicit_weigh.runs import load_sweep
-from elicit_weigh.runs.sweep.plan import read_plan
+from elicit_weigh.runs.sweep.plan import Plan
 
 pytestmark = pytest.mark.usefixtures("tables", "no_figures")
 
@@ -123,12 +123,12 @@ def test_a_network_file_is_not_checked_for_every_setting(tmp_path, monkeypatch):
     monkeypatch.setattr(nx.Graph, "number_of_edges", lambda g: counted.append(g) or count(g))
     write(tmp_path / "ties.csv", "a,b\nb,c\nc,a\n")
     write(plan := tmp_path / "plan.toml", f"{PLAN}n_bins = {[*range(2, 52)]}")
-    settings = read_plan(str(plan), [], {}).settings
+    settings = Plan(str(plan), [], {}).settings
     assert len(counted) < 10
     assert {(s.n_experts, len(s.network)) for s in settings} == {(3, 3)}
     write(plan, f"{PLAN}competencies = [0.5, 0.6]")
     with pytest.raises(ValueError, match="one value per node: 3, not 2"):
-        read_plan(str(plan), [], {})
+        Plan(str(plan), [], {})
 
 
 @pytest.fixture
