@@ -26,8 +26,8 @@ def read_sheet(
 ) -> Sheet:
     """A file's table, or a DataFrame called `name`. The `options` are those of `open_grid`.
 
-    If a row has a heading of each kind that the table `needs`, that is the header. With no header,
-    or a `header_row` of 0, headings are blank.
+    The header is the fullest row with a heading of each kind that the table `needs`. With no
+    header, or a `header_row` of 0, headings are blank.
     """
     if isinstance(source, pd.DataFrame):
         return _below_header(name, _grid_of(source, name), 1, [])
@@ -40,7 +40,8 @@ def read_sheet(
     if header_row and header_row not in grid.index:
         raise ValueError(f"{file.name} has nothing in row {header_row}, so that is no header")
     if header_row is None:
-        header_row = next((row for row in grid.index[:50] if fits(grid.loc[row])), None)
+        rows = [row for row in grid.index[:50] if fits(grid.loc[row])]  # "Weights" may be a title
+        header_row = max(rows, key=lambda row: sum(map(bool, grid.loc[row])), default=None)
     if header_row is not None:
         return _below_header(file.name, grid, header_row, notes)
     row = grid.index[_header_place(grid)]

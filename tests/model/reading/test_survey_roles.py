@@ -136,3 +136,9 @@ def test_a_question_about_the_layout_mentions_an_open_scale():
 def test_a_run_of_kept_columns_may_pass_over_names_and_a_key():
     assert averages(file("q,Name,Year|60,Ann,10|80,Bo,30"), keep="A:C") == {"q": 70, "Year": 20}
     assert averages(file("question,Ann,outcome,Bo|q,60,1,80"), keep="B:D") == {"q": 70}
+
+
+def test_a_title_that_reads_like_a_heading_is_no_header():
+    weights = file("Weights|expert,weight|Ann,3|Bo,1")
+    survey = pool_survey(file("name,q|Ann,60|Bo,80"), weights=weights)
+    assert survey.pooled["estimate"].item() == pytest.approx(0.65)
