@@ -29,7 +29,7 @@ from elicit_weigh.model.reading.tables import SEPARATORS
 KEY_ROLES = {"question": "question", "truth": "truth", "probability": "truth", "outcome": "truth"}
 KEY_FORM = Cure("To name its columns", {"key_columns": {"question": "WHAT", "truth": "TRUTH"}})
 MOST_BYTES, MOST_QUESTIONS, MOST_CHARACTERS = 1_000_000, 500, 300  # of a room's questions
-ORNAMENT = " -–—_=*~.#+|─━═"  # a row of these is no question; one of emoji is
+ORNAMENT = " -–—_=*~.#+|`─━═"  # a row of these is no question; one of emoji is
 
 
 class KeyTable:

@@ -27,6 +27,7 @@ def workbook(*rows):
         'question,probability\n"Zoë rolls 7, or not?",0.167\nRain tomorrow?,\nA head?,0.5\n',
         'question,truth\n"Zoë rolls 7, or not?",.167\nRain tomorrow?,\nA head?,.5\nTotal,.667\n',
         "Questions\nQuestion;Answer\nZoë rolls 7, or not?;16,7 %\nRain tomorrow?\nA head?;50%",
+        "```\nquestion;truth\nZoë rolls 7, or not?;16,7 %\nRain tomorrow?\nA head?;50%\n```",
         "Week 3\n\nQuestion;Answer\r\nZoë rolls 7, or not?;16,7 %\r\nRain tomorrow?\r\nA head?;50%",
         "Question ID\tTruth\tQuestion text\n1\t16.7\tZoë rolls 7, or not?\n2\t?\tRain tomorrow?\n"
         "3\t50\tA head?\n-----\n",
