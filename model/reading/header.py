@@ -22,6 +22,7 @@ def read_sheet(
     sheet: str | None = None,
     header_row: int | None = None,
     needs: Sequence[set[str]] = (),
+    limits: tuple[int, int] = (MAX_ANSWERS, MAX_CELLS),
     **options: str,
 ) -> Sheet:
     """A file's table, or a DataFrame called `name`. The `options` are those of `open_grid`.
@@ -35,7 +36,7 @@ def read_sheet(
     def fits(row: Any) -> bool:
         return bool(needs) and all(kind & {known_as(cell)[0] for cell in row} for kind in needs)
 
-    file, limits = load(source), (MAX_ANSWERS, MAX_CELLS)
+    file = load(source)
     grid, notes = open_grid(file, limits, fits if needs else tool_of, sheet, **options)
     if header_row and header_row not in grid.index:
         raise ValueError(f"{file.name} has nothing in row {header_row}, so that is no header")

@@ -94,7 +94,8 @@ def read_questions(file: Upload) -> list[tuple[str, float | None]]:
     """A teacher's own, from a file like a key. A blank truth leaves a question open."""
     if len(file.content) > MOST_BYTES:
         raise ValueError(f"{file.name} is larger than the limit of {MOST_BYTES // 1000:,} KB")
-    sheet = read_sheet(file, needs=[{"question"}], option="", separators=SEPARATORS.strip(" "))
+    limits, signs = (10 * MOST_QUESTIONS, 100 * MOST_QUESTIONS), SEPARATORS.strip(" ")
+    sheet = read_sheet(file, needs=[{"question"}], limits=limits, option="", separators=signs)
     sheet.drop((sheet.body.map(lambda cell: cell.strip(ORNAMENT)) == "").all(axis=1))
     drop_summaries(sheet)
     questions, truth = sheet.headed("question"), sheet.headed("truth", "probability")

@@ -72,6 +72,7 @@ def test_all_questions_may_be_open():
         (f"question,probability\n{'x' * 301},0.3\n", "shorten"),
         ("question,probability\nRain, or snow?,0.3\nSun?,0.4\nFog?,0.1\n", "row 2|line 2"),
         ("question,probability\nRain?,0,3\nSun?,0.4\nFog?,0.1\n", "row 2.*more cells"),
+        ("question\n" + "q\n" * 400_000, "limit of 5,000 rows"),
         ("x" * 1_000_001, "limit"),
     ],
     ids=lambda value: value[:40],
