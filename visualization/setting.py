@@ -18,7 +18,7 @@ LIMITS = {
     "sources": 2000,
     "seed_questions": 200,
 }
-MAX_EDGES = 50_000
+MOST_TIES = 50_000
 
 
 def check_setting(given: Values) -> Parameters:
@@ -35,8 +35,8 @@ def check_setting(given: Values) -> Parameters:
     if n_experts > most:
         raise ValueError(f"competencies must list at most {most:,} experts, not {n_experts:,}")
     edges = expected_edges(parameters.network, n_experts, parameters.degree)
-    if parameters.talks and edges > MAX_EDGES:
-        raise ValueError(f"this page takes {MAX_EDGES:,} ties, not {edges:,}: use fewer experts")
+    if parameters.talks and edges > MOST_TIES:
+        raise ValueError(f"this page takes {MOST_TIES:,} ties, not {edges:,}: use fewer experts")
     return parameters
 
 

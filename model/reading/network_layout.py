@@ -21,7 +21,7 @@ from elicit_weigh.model.reading.network_table import (
     with_header,
 )
 from elicit_weigh.model.reading.sheet import Sheet
-from elicit_weigh.model.reading.source import LAYOUTS, Choice, cure
+from elicit_weigh.model.reading.source import LAYOUTS, NetworkCorrections, cure
 
 FORMS = [
     cure("For a row per tie, with or without #WEIGHT", "from=COLUMN", "to=COLUMN"),
@@ -53,25 +53,25 @@ class Layout:
         return f"{words} in which column {listener} listens to {heard}{weight}"
 
 
-def find_layout(table: Sheet, choice: Choice) -> Layout:
-    is_told = choice.layout or choice.listener or choice.heard or choice.columns
-    if choice.layout == "matrix" or (not is_told and _is_labelled(table.body)):
-        return _matrix(table, choice)
-    header = _has_header(table, choice) if choice.header is None else choice.header
+def find_layout(table: Sheet, said: NetworkCorrections) -> Layout:
+    is_told = said.layout or said.listener or said.heard or said.columns
+    if said.layout == "matrix" or (not is_told and _is_labelled(table.body)):
+        return _matrix(table, said)
+    header = _has_header(table, said) if said.header is None else said.header
     sheet = with_header(table) if header else table
     if sheet.body.empty:
         raise ValueError(f"{sheet.name} has no ties below its header")
 
-    heard = _find(sheet, choice.heard)
-    is_list = choice.layout == "edges" or (choice.listener and len(heard) == 1)
-    if choice.layout == "nominations" or (heard[1:] and not is_list):
-        layout = _nominations(sheet, choice)
+    heard = _find(sheet, said.heard)
+    is_list = said.layout == "edges" or (said.listener and len(heard) == 1)
+    if said.layout == "nominations" or (heard[1:] and not is_list):
+        layout = _nominations(sheet, said)
     elif is_list or _names_ends(sheet):
-        layout = _edges(sheet, choice)
+        layout = _edges(sheet, said)
     elif _series(sheet) or (_headed(sheet, "timestamp") and _headed(sheet, "person")):
-        layout = _nominations(sheet, choice)
+        layout = _nominations(sheet, said)
     elif _is_bare_list(sheet, table.body):
-        layout = _edges(sheet, choice)
+        layout = _edges(sheet, said)
     else:
         raise _ask(sheet, NOT_PLAIN)
     if header is None:
@@ -105,12 +105,12 @@ def _headed(sheet: Sheet, role: str) -> list[int]:
     return [column for column, text in sheet.headings.items() if role_of(text) == role]
 
 
-def _has_header(table: Sheet, choice: Choice) -> bool | None:
+def _has_header(table: Sheet, said: NetworkCorrections) -> bool | None:
     """None if the first row could be either."""
     sheet = with_header(table)
     top, body = list(sheet.headings.values()), sheet.body
     words = {c: text for c, text in sheet.headings.items() if text and not holds_numbers([text])}
-    named = {heading_key(name) for name in choice.listener + choice.heard + choice.columns}
+    named = {heading_key(name) for name in said.listener + said.heard + said.columns}
     is_named = any(len(text) > 3 and heading_key(text) in named for text in words.values())
     if not top[0] or is_named or names_both_ends(top):
         return True
@@ -137,18 +137,18 @@ def _is_labelled(grid: pd.DataFrame) -> bool:
     return 2 * len(shared) > len(side) and (holds_numbers(cells) or not cells.any())
 
 
-def _matrix(table: Sheet, choice: Choice) -> Layout:
+def _matrix(table: Sheet, said: NetworkCorrections) -> Layout:
     """The shape tells whether there are names along the top, down the side, both or neither."""
     grid, columns, (rows, width) = table.body, list(table.headings), table.body.shape
-    if choice.listener and choice.heard:  # its names and its ties, among other columns
-        top, side = choice.header is not False, True
-    elif choice.listener or choice.heard or choice.columns:
+    if said.listener and said.heard:  # its names and its ties, among other columns
+        top, side = said.header is not False, True
+    elif said.listener or said.heard or said.columns:
         raise ValueError(f"{table.name}: to choose a matrix's columns, give both #from= and #to=")
-    elif _is_labelled(grid) and choice.header is not False:
+    elif _is_labelled(grid) and said.header is not False:
         top = side = True
     elif rows == width:
         edges = [*grid.iloc[0], *grid.iloc[:, 0]]
-        top = side = not holds_numbers(edges, 1) if choice.header is None else choice.header
+        top = side = not holds_numbers(edges, 1) if said.header is None else said.header
     elif abs(rows - width) == 1:
         top, side = rows > width, rows < width
     else:
@@ -156,7 +156,7 @@ def _matrix(table: Sheet, choice: Choice) -> Layout:
         raise ValueError(f"{table.name} has {shape}, but a matrix needs one of each per person")
     sheet = with_header(table) if top else table
     sheet.private = frozenset(columns)
-    columns = _find(sheet, choice.listener + choice.heard) or columns
+    columns = _find(sheet, said.listener + said.heard) or columns
     return Layout(sheet, "matrix", columns[0] if side else None, columns[int(side) :])
 
 
@@ -197,11 +197,9 @@ def _without_row_names(sheet: Sheet) -> list[int]:
     )
 
 
-def _edges(sheet: Sheet, choice: Choice) -> Layout:
+def _edges(sheet: Sheet, said: NetworkCorrections) -> Layout:
     """Each role goes to the column that the user names, or is so headed, or comes next."""
-    source, target, weight = (
-        _find(sheet, c) for c in (choice.listener, choice.heard, choice.columns)
-    )
+    source, target, weight = (_find(sheet, c) for c in (said.listener, said.heard, said.columns))
     named = source + target + weight
     if source[1:] or target[1:] or weight[1:] or len({*named}) < len(named):
         raise ValueError(f"{sheet.name}: each role takes one column, and no more")
@@ -220,15 +218,15 @@ def _edges(sheet: Sheet, choice: Choice) -> Layout:
     source, target = source or first_free(rest), target or first_free(rest)
     if not (source and target):
         raise ValueError(f"{sheet.name} needs one column for the source and one for the target")
-    if not choice.layout:
+    if not said.layout:
         _check_one_name_a_cell(sheet, sheet.body[source[0]], sheet.body[target[0]])
 
     layout = Layout(sheet, "edges", source[0], target)
     types = _headed(sheet, "type")[:1]
     if types and sheet.body[types[0]].str.fullmatch("(?i)(un)?directed").any():
         layout.direction = types[0]
-    if "unweighted" not in choice.words:
-        layout.weight = weight[0] if weight else _weight(layout, free, by_place, choice)
+    if "unweighted" not in said.words:
+        layout.weight = weight[0] if weight else _weight(layout, free, by_place, said)
     return layout
 
 
@@ -239,7 +237,9 @@ def _check_one_name_a_cell(sheet: Sheet, listeners: pd.Series, heard: pd.Series)
         raise _ask(sheet, "seems to name several people in one cell.", *cures)
 
 
-def _weight(layout: Layout, spare: list[int], by_place: bool, choice: Choice) -> int | None:
+def _weight(
+    layout: Layout, spare: list[int], by_place: bool, said: NetworkCorrections
+) -> int | None:
     """The column that holds the ties, where none is headed "weight"."""
     sheet, ends = layout.sheet, [layout.listener, *layout.heard]
     numbers = [c for c in spare if holds_numbers(sheet.body[c])]
@@ -248,7 +248,7 @@ def _weight(layout: Layout, spare: list[int], by_place: bool, choice: Choice) ->
     is_tie = [c for c in numbers if re.fullmatch(r"(?i)(.*[_ .])?ties?", sheet.headings[c])]
     if len(numbers) == 1 and (is_tie or (by_place and len(spare) == 1)):
         return numbers[0]
-    if choice.listener and choice.heard and numbers:  # the rest matters only if all would be tied
+    if said.listener and said.heard and numbers:  # the rest matters only if all would be tied
         size = len(people_in(sheet.body[ends]))
         numbers = numbers if len(sheet.body.drop_duplicates(ends)) >= size * (size - 1) else []
     if not numbers:
@@ -268,10 +268,10 @@ def _series(sheet: Sheet) -> list[list[int]]:
     return [run for name, run in runs.items() if name and run[1:] and not people <= {*run}]
 
 
-def _nominations(sheet: Sheet, choice: Choice) -> Layout:
-    chosen, series = _find(sheet, choice.heard + choice.columns), _series(sheet)
+def _nominations(sheet: Sheet, said: NetworkCorrections) -> Layout:
+    chosen, series = _find(sheet, said.heard + said.columns), _series(sheet)
     numbered = chosen or [column for run in series for column in run]
-    others = _find(sheet, choice.listener)
+    others = _find(sheet, said.listener)
     others = others or [column for column in _without_row_names(sheet) if column not in numbered]
     listeners = [column for column in others if column in _headed(sheet, "person")] or others[:1]
     if not listeners:
@@ -284,13 +284,13 @@ def _nominations(sheet: Sheet, choice: Choice) -> Layout:
         return Layout(sheet, "nominations", listener, chosen or rest)
 
     found = naming[listener]
-    groups = [run for run in series if choice.layout or set(run) & set(found)]
+    groups = [run for run in series if said.layout or set(run) & set(found)]
     if not series:
-        groups = [found] if choice.layout else [[column] for column in found]
+        groups = [found] if said.layout else [[column] for column in found]
     if groups[1:]:
         cures = [cure(f"For {sheet.labels(group, 2)}", *sheet.options(group)) for group in groups]
         raise Unclear([Doubt(f"{sheet.name} holds several kinds of tie.", cures)])
-    if not any(groups) or not (choice.layout or _are_nominations(sheet, listener, groups[0])):
+    if not any(groups) or not (said.layout or _are_nominations(sheet, listener, groups[0])):
         raise _ask(sheet, NOT_PLAIN)
     return Layout(sheet, "nominations", listener, groups[0])
 

@@ -11,7 +11,7 @@ from elicit_weigh.model.reading.files import Upload
 from elicit_weigh.model.reading.headings import PEOPLE, heading_key, known_as, match_key
 from elicit_weigh.model.reading.numbers import MISSING, OUTCOMES, read_cells
 from elicit_weigh.model.reading.sheet import Sheet, rows_named
-from elicit_weigh.model.reading.source import Choice
+from elicit_weigh.model.reading.source import NetworkCorrections
 from elicit_weigh.model.reading.tables import SEPARATORS, open_grid
 
 OF_NODE = "(node)?(id|name)?"
@@ -25,16 +25,16 @@ HEADINGS = {
 MARKS = OUTCOMES | {"x": "1"}
 
 
-def read_network_table(file: Upload, choice: Choice) -> Sheet:
+def read_network_table(file: Upload, said: NetworkCorrections) -> Sheet:
     """It has no headings yet, since its first row may or may not be a header."""
-    separators = " " if "spaces" in choice.words else SEPARATORS
+    separators = " " if "spaces" in said.words else SEPARATORS
     limits = MAX_EDGES, 8 * MAX_EDGES
-    grid, notes = open_grid(file, limits, names_both_ends, choice.sheet, separators=separators)
+    grid, notes = open_grid(file, limits, names_both_ends, said.sheet, separators=separators)
     tops = [list(row) for row in grid.iloc[:20, :50].to_numpy()]
     start = next((place for place, row in enumerate(tops) if names_both_ends(row)), None)
     if start is None:
         grid = _without_comments(grid)
-        start = 0 if choice.header is False else _rows_of_title(grid)
+        start = 0 if said.header is False else _rows_of_title(grid)
     else:  # files that were joined repeat their header
         below = _without_comments(grid.iloc[start + 1 :])
         repeats = below[below.iloc[:, 0] == grid.iloc[start, 0]].eq(grid.iloc[start]).all(axis=1)

@@ -35,8 +35,8 @@ from elicit_weigh.model.reading.numbers import MISSING, WEIGHT, read_number, rea
 from elicit_weigh.model.reading.sheet import SKIP, letter, rows_named, skip_or_refuse
 from elicit_weigh.model.reading.source import (
     WORDS,
-    Choice,
-    Source,
+    NetworkCorrections,
+    NetworkFile,
     cure,
     find_source,
     with_corrections,
@@ -63,25 +63,25 @@ def read_network(source: str | os.PathLike[str], folder: Path = Path()) -> nx.Gr
     `source` is a path from `folder`, and may end in corrections, as "class.csv#likes" does.
     The graph's attribute "reading" says how the file was understood.
     """
-    path, corrections = find_source(source, folder) or Source(folder / source)
-    file, choice = load(path), Choice(corrections)
+    path, corrections = find_source(source, folder) or NetworkFile(folder / source)
+    file, said = load(path), NetworkCorrections(corrections)
     try:
         with warnings.catch_warnings(action="ignore"):
             if name := format_of(file):
-                ties = _ties_in_format(file, name, choice)
+                ties = _ties_in_format(file, name, said)
             else:
-                ties = _ties_in(find_layout(read_network_table(file, choice), choice), choice)
+                ties = _ties_in(find_layout(read_network_table(file, said), said), said)
     except Unclear as error:
         raise ValueError(error.worded(partial(with_corrections, os.fspath(source)))) from None
-    graph = _graph_of(ties, choice)
+    graph = _graph_of(ties, said)
     graph.name = file.name + corrections
     return graph
 
 
-def _graph_of(ties: TieList, choice: Choice) -> nx.Graph:
+def _graph_of(ties: TieList, said: NetworkCorrections) -> nx.Graph:
     """Repeated ties add up, and a weight of 0 is no tie."""
-    ends = ties.ends[:, ::-1] if "reversed" in choice.words else ties.ends
-    two_way, weights = np.asarray(ties.two_way | ("undirected" in choice.words)), ties.weights
+    ends = ties.ends[:, ::-1] if "reversed" in said.words else ties.ends
+    two_way, weights = np.asarray(ties.two_way | ("undirected" in said.words)), ties.weights
     graph = nx.Graph() if two_way.all() else nx.DiGraph()
     if graph.is_directed():
         back = two_way & (ends[:, 0] != ends[:, 1])
@@ -96,25 +96,25 @@ def _graph_of(ties: TieList, choice: Choice) -> nx.Graph:
     graph.add_weighted_edges_from(
         zip(names[table["source"]], names[table["target"]], table["weight"].tolist(), strict=True)
     )
-    turned = ", with every tie then reversed" if "reversed" in choice.words else ""
+    turned = ", with every tie then reversed" if "reversed" in said.words else ""
     graph.graph["reading"] = " ".join([f"{ties.how}{turned}.", *ties.notes]).removesuffix(".")
     return graph
 
 
-def _ties_in(layout: Layout, choice: Choice) -> TieList:
+def _ties_in(layout: Layout, said: NetworkCorrections) -> TieList:
     sheet = layout.sheet
     used = {layout.listener, *layout.heard, layout.weight, layout.direction}
     spare = [column for column in sheet.headings if column not in used]
     # Once the user names the columns, notes past the header do not block them. Numbers may be cut.
-    remarks = [c for c in spare if choice.heard and not holds_numbers(sheet.body[c])]
+    remarks = [c for c in spare if said.heard and not holds_numbers(sheet.body[c])]
     sheet.drop(sheet.flag_long_rows([*used, *remarks]))
     if layout.kind == "matrix":
-        ties = _matrix(layout, choice)
+        ties = _matrix(layout, said)
     else:
         ties = (_edges if layout.kind == "edges" else _nominations)(layout)
     if spare:
         ties.notes.append(f"Left out, as not used for ties: {sheet.labels(spare)}.")
-    skip_or_refuse([sheet], "skip-bad-cells" in choice.words)
+    skip_or_refuse([sheet], "skip-bad-cells" in said.words)
     return ties
 
 
@@ -157,8 +157,8 @@ def _nominations(layout: Layout) -> TieList:
     for name, *counts in cells[-1:]:
         if TOTALS.fullmatch(name) and name not in cells[:-1] and holds_numbers(counts):
             sheet.drop(sheet.body.index == sheet.body.index[-1], "as totals")
-    said = sheet.body[layout.heard].assign(who=sheet.body[listener].map(person_key))
-    sheet.drop(said.duplicated().to_numpy(), "as the same row again")
+    rows = sheet.body[layout.heard].assign(who=sheet.body[listener].map(person_key))
+    sheet.drop(rows.duplicated().to_numpy(), "as the same row again")
     keys = sheet.body[listener].map(person_key)
     bad = sheet.flag([listener], keys == "", "does not say whose the row is")
     twice = keys.duplicated(keep="last").to_numpy() & ~bad
@@ -176,7 +176,7 @@ def _nominations(layout: Layout) -> TieList:
     return TieList(everyone, places[len(body) :], np.ones(len(pairs)), str(layout), sheet.notes)
 
 
-def _matrix(layout: Layout, choice: Choice) -> TieList:
+def _matrix(layout: Layout, said: NetworkCorrections) -> TieList:
     sheet, heard, how = layout.sheet, list(layout.heard), str(layout)
     cells = sheet.body[heard].to_numpy()
     weights = read_weights(cells, MARKS | dict.fromkeys(MISSING - {"?"}, "0"))
@@ -206,7 +206,7 @@ def _matrix(layout: Layout, choice: Choice) -> TieList:
         places += [f"column {letter(column)}" for column in np.compress(lone_columns, heard)]
         if places:
             words = f"{sheet.name} has names with only a row or only a column: {listed(places)}."
-            if not choice.layout:  # they may be misspelt, or be no people at all
+            if not said.layout:  # they may be misspelt, or be no people at all
                 raise Unclear([Doubt(words, [cure("If all are people", "matrix")])], (), FORMS[-1:])
             sheet.notes.append(words)
     elif len(weights) != len(heard):
@@ -235,8 +235,8 @@ def _numbered(names: Any) -> tuple[People, Ints]:
     return {name: {} for name in firsts}, places[codes].reshape(-1, 2)
 
 
-def _ties_in_format(file: Upload, name: str, choice: Choice) -> TieList:
-    if choice.layout or choice.header is not None or choice.listener or choice.heard:
+def _ties_in_format(file: Upload, name: str, said: NetworkCorrections) -> TieList:
+    if said.layout or said.header is not None or said.listener or said.heard:
         raise ValueError(f"{file.name} states its own layout: leave that correction out")
     graph, notes = read_format(file, name), []
     if groups := [node for node in graph.graph.get("groups", []) if node in graph]:
@@ -251,14 +251,14 @@ def _ties_in_format(file: Upload, name: str, choice: Choice) -> TieList:
     numeric = {key for edge in attributes for key, value in edge.items() if isinstance(value, Real)}
     spare = sorted(numeric - {*BOOKKEEPING})
     usual = ["weight", "value"] if name == "GML" else ["weight"]
-    key = _attribute_of_ties(file, attributes, usual, spare, choice)
+    key = _attribute_of_ties(file, attributes, usual, spare, said)
     blank = float(not key or key in usual)
     weights = np.array([_number(edge.get(key or "#", blank)) for edge in attributes])
     if (bad := ~((weights >= 0) & (weights < np.inf))).any():
         count = f"{counted(int(bad.sum()), 'tie')} whose weight is no number of 0 or more"
-        if "skip-bad-cells" not in choice.words:
+        if "skip-bad-cells" not in said.words:
             cures = [SKIP, cure("To count every tie as 1", "unweighted")]
-            raise Unclear([Doubt(f"{file.name} has {count}.", cures[: 1 if choice.columns else 2])])
+            raise Unclear([Doubt(f"{file.name} has {count}.", cures[: 1 if said.columns else 2])])
         weights[bad] = 0
         notes.append(f"Skipped {count}.")
     if unused := [other for other in spare if other != key]:
@@ -273,15 +273,19 @@ def _ties_in_format(file: Upload, name: str, choice: Choice) -> TieList:
 
 
 def _attribute_of_ties(
-    file: Upload, edges: list[dict[str, Any]], usual: list[str], spare: list[str], choice: Choice
+    file: Upload,
+    edges: list[dict[str, Any]],
+    usual: list[str],
+    spare: list[str],
+    said: NetworkCorrections,
 ) -> str | None:
     keys = {key for edge in edges for key in edge}
-    if "unweighted" in choice.words:
+    if "unweighted" in said.words:
         return None
-    if choice.columns:
-        if (chosen := heading_key(" ".join(choice.columns))) not in keys:
+    if said.columns:
+        if (chosen := heading_key(" ".join(said.columns))) not in keys:
             advice = f"choose from {listed(spare)}" if spare else "leave it out"
-            raise ValueError(f"{file.name} has no attribute {choice.columns[0]!r}: {advice}")
+            raise ValueError(f"{file.name} has no attribute {said.columns[0]!r}: {advice}")
         return chosen
     key = next((key for key in usual if key in keys), None)
     # A 0 or a gap may mean "no tie", which would be lost if the attribute were left out.

@@ -11,25 +11,25 @@ HEADERS = {"header": True, "no-header": False}
 WORDS = (*LAYOUTS, *HEADERS, "unweighted", "reversed", "undirected", "spaces", "skip-bad-cells")
 
 
-class Source(NamedTuple):
+class NetworkFile(NamedTuple):
     path: Path
-    choice: str = ""  # what follows the file's name, with its #
+    corrections: str = ""  # what follows the file's name, with its #
 
 
-def find_source(text: str | os.PathLike[str], folder: Path = Path()) -> Source | None:
-    """The file and the choice, or None if there is no such file.
+def find_source(text: str | os.PathLike[str], folder: Path = Path()) -> NetworkFile | None:
+    """The file and its corrections, or None if there is no such file.
 
     A # can be part of either, so the longest start of the text that names a file wins.
     """
     whole = name = os.fspath(text)
     while name:
         if os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises on a long name)
-            return Source(folder / name, whole.removeprefix(name))
+            return NetworkFile(folder / name, whole.removeprefix(name))
         name = name.rpartition("#")[0]
     return None
 
 
-class Choice:
+class NetworkCorrections:
     """The corrections that follow a file's name."""
 
     def __init__(self, corrections: str) -> None:

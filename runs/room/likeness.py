@@ -9,14 +9,14 @@ from elicit_weigh.runs.room.draws import DEGREE, REWIRING
 from elicit_weigh.runs.room.review import Review
 from elicit_weigh.runs.room.state import Question, State
 from elicit_weigh.runs.room.tally import choices, record_of, scored
-from elicit_weigh.visualization.setting import MAX_EDGES, to_link
+from elicit_weigh.visualization.setting import MOST_TIES, to_link
 
 
 def lab_query(state: State) -> str:
     if not scored(state):
         raise ValueError("Reveal the truth of a question first.")
     setting = panel_like(Review(state))
-    if setting.get("network") == "complete" and setting["n_experts"] ** 2 > 2 * MAX_EDGES:
+    if setting.get("network") == "complete" and setting["n_experts"] ** 2 > 2 * MOST_TIES:
         setting["network"] = "random"  # to copy one of all is much like copying one of a few
     return to_link(setting, 1)
 

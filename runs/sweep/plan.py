@@ -109,7 +109,7 @@ class Plan:
         for place, network in enumerate(networks):
             source = find_source(str(network), folder)
             if source and str(network) not in ("none", *CHOICES["network"]):
-                name = networks[place] = self._keep_copy(source.path) + source.choice
+                name = networks[place] = self._keep_copy(source.path) + source.corrections
                 graphs[name] = Parameters.check(network=read_network(network, folder)).network
                 graphs[name].name = name
         parameters["network"] = networks if isinstance(given, list) else networks[0]
