@@ -1,6 +1,8 @@
 """The command line."""
 
+import atexit
 import codecs
+import gc
 import sys
 from typing import NoReturn
 
@@ -44,6 +46,7 @@ def cli() -> None:
 
 def main() -> None:
     """Run a command, and turn a user's mistake into one line."""
+    atexit.register(gc.freeze)  # or Python spends half a second taking the libraries apart
     codecs.register_error("spell_out", _spell)
     for output in (sys.stdout, sys.stderr):
         output.reconfigure(errors="spell_out")  # type: ignore[union-attr]

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,7 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 def load_plugins(context: click.Context, option: click.Parameter, paths: Any) -> Any:
     for path in paths:
+        atexit.unregister(gc.freeze)  # only a full clean-up saves a file that a plugin left open
         load_plugin(path)
     return paths
 

@@ -102,6 +102,18 @@ def test_output_is_readable_when_windows_redirects_it(tmp_path):
     assert ("?" in text, "is inf if" in flat(text), "% -> " in flat(text)) == (False, True, True)
 
 
+def test_a_file_that_a_plugin_leaves_open_is_saved(tmp_path):
+    plugin = """
+from elicit_weigh.model import SCHEMES
+log = open("log.txt", "w")
+SCHEMES["logged"] = lambda competencies, setting: log.write("weighed ") * competencies
+"""
+    (tmp_path / "logged.py").write_text(plugin)
+    arguments = ["run", "--plugin=logged.py", "--schemes=logged", "--panels=2", "--questions=3"]
+    subprocess.run([COMMAND, *arguments], cwd=tmp_path, capture_output=True, check=True)
+    assert (tmp_path / "log.txt").read_text() == "weighed weighed "
+
+
 def test_run_with_nothing_but_infinities(command):
     done = command("run", "--panels", 1, "--rule", "hull", "--errors", "near", "--n-bins", 3)
     assert "∞ on 100%" in done.stdout
