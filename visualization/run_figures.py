@@ -74,11 +74,10 @@ def _latest_steps(ax: Axes, last: pd.DataFrame, schemes: list[str]) -> None:
         colour, marker, _ = look(scheme)
         kl, infinite = last[f"kl_{scheme}"], np.isinf(last[f"kl_{scheme}"])
         ax.plot(kl.mask(infinite), color=colour, marker=marker, markersize=3, linewidth=0.8)
-        top = np.full(infinite.sum(), 1 - 0.02 * place)
-        ax.scatter(
-            last.index[infinite], top, color=colour, marker=r"$\infty$", s=70, clip_on=False,
-            transform=ax.get_xaxis_transform(),
-        )  # fmt: skip
+        if infinite.any():  # Matplotlib is slow to set its first formula
+            top = last.index[infinite], np.full(infinite.sum(), 1 - 0.02 * place)
+            along_the_top = ax.get_xaxis_transform()
+            ax.scatter(*top, 70, colour, marker=r"$\infty$", clip_on=False, transform=along_the_top)
     ax.margins(y=0.15)
     ax.set_ylim(bottom=-0.02 * ax.get_ylim()[1])
     canvas.label(ax, "Step", "KL in nats (∞ is marked at the top)", f"The last {len(last)} steps")
