@@ -66,6 +66,7 @@ def _history(database: sqlite3.Connection, path: Path) -> list[Event]:
     database.executescript(f"""
         PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
+        PRAGMA fullfsync = ON;  -- or macOS leaves it in the drive's cache
         PRAGMA secure_delete = ON;
         PRAGMA user_version = {FORMAT};
         CREATE TABLE IF NOT EXISTS events (number INTEGER PRIMARY KEY, kind TEXT, facts TEXT);
