@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Container
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -122,10 +123,10 @@ def draw_score(
         style: dict[str, Any] = {"color": colour, "marker": marker}
         style["markersize"] = 6 if len(rows) <= 25 else 4
         left_out = share_left_out(rows, score)
-        values = rows.reindex(columns=[score, f"{score}_low", f"{score}_high"])
+        values = rows.reindex(columns=[score, f"{score}_low", f"{score}_high"]).to_numpy(float)
         if not is_gap(score):  # with few panels, an interval can pass what is possible
             values = values.clip(0, 1 if is_share(score) else None)
-        mean, low, high = values.mask(left_out > TRACE, axis=0).to_numpy(float).T
+        mean, low, high = np.where(left_out > TRACE, np.nan, values.T)
         if numeric:
             at = rows[x]
             ax.plot(at, mean, label=str(group), **style)
