@@ -69,7 +69,7 @@ def handout(chosen: tuple[str, ...], lessons: Path | None, plugins: Any, out: Pa
         weeks = only([name_of(name) for name in ",".join(chosen).split(",")], weeks)
     with new_folder(out, "handout") as folder:
         size = (folder / "index.html").write_bytes(handout(weeks).encode())
-        print(f"The handout is one file of {size / 1e6:.1f} MB. Students open it in any browser.")
+        print(f"The handout is one file of {size // 1000:,} KB. Students open it in any browser.")
         if size > MOST_FOR_MAIL:
             print("That is large for e-mail: --only makes a handout of fewer lessons.")
 

@@ -15,6 +15,7 @@ def test_it_holds_the_chosen_lessons_and_repeats_exactly(command):
         assert result.returncode == 0
     page = Path("a/index.html").read_text(encoding="utf-8")
     assert re.findall('data-lesson="(.*?)"', page) == ["rain", "2"]
+    assert f"one file of {len(page.encode()) // 1000} KB" in result.stdout
     assert page == Path("b/index.html").read_text(encoding="utf-8")
     assert "already holds something" in command("handout", "--out", "a").stderr
 
