@@ -21,8 +21,11 @@ def test_your_class(visit, tmp_path):
     expect(page.locator(".problem")).to_contain_text("column B (<i>q</i>)")
     answers.set_input_files(EXAMPLE / "simulated_class.csv")
     expect(page.locator(".verdict")).to_contain_text("Without a key")
+    button = page.get_by_role("button", name="experts.csv").element_handle()
     key.set_input_files(EXAMPLE / "simulated_key.csv")
     expect(page.locator(".verdict")).to_contain_text("beat the plain average")
+    expect(page.get_by_role("button", name="methods.csv")).to_be_visible()
+    assert button.evaluate("button => button.isConnected")  # a rebuilt one would lose a click
     assert "Simulated 01" not in page.content() + download(page, "experts.csv").read_text()
     page.get_by_text("Show people's names and weights").click()
     expect(page.get_by_text("Simulated 01")).to_be_visible()

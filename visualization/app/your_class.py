@@ -116,7 +116,7 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
     files = solara.use_memo(survey.files, [survey]) | figures
 
     def download(name: str) -> None:
-        Download(name, name, lambda: files[name])
+        Download(name, name, lambda: files[name]).key(name)
 
     with solara.Column(classes=["results"]):
         solara.Text(survey.verdict, classes=["verdict"])
@@ -130,7 +130,7 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
             source = f"data:image/png;base64,{base64.b64encode(figure).decode()}"
             with solara.Div(classes=["figure"]):
                 solara.HTML("img", attributes={"src": source, "alt": DESCRIPTIONS[name]})
-        with solara.Row(classes=["buttons"]):
+        with solara.Row(classes=["buttons"]).key("downloads"):  # a rebuilt button loses its click
             for name in files:
                 download(name)
 
@@ -143,7 +143,7 @@ def Results(survey: Survey, named: solara.Reactive[bool]) -> None:
             solara.Text(assumptions_in_words(survey.assumptions))
         solara.Checkbox(
             label="Show people's names and weights, here and in experts.csv", value=named
-        )
+        ).key("named")
         if named.value:
             caption = "People, by weight" + _left_out(survey.experts, "experts.csv")
             _show(caption, survey_tables.people_table(survey, MOST_ROWS))
