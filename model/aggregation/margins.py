@@ -6,6 +6,7 @@ proof, which asks only that the next question be like the earlier ones.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,8 @@ def fewest_misses(coverage: float) -> int:
     return max(math.ceil(coverage / (1 - coverage) - TIE), 1)
 
 
-def widened(lower: Floats, upper: Floats, margin: Floats) -> tuple[Floats, Floats]:
+def widened(lower: Any, upper: Any, margin: Any) -> tuple[Any, Any]:
+    """One pool or an array of them, with its margin on both sides, within 0 and 1."""
     return np.maximum(lower - margin, 0), np.minimum(upper + margin, 1)
 
 

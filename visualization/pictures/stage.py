@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from elicit_weigh.model.aggregation.margins import widened
 from elicit_weigh.model.phrases import bin_name, decimals_apart, points, within_its_bin
 from elicit_weigh.visualization.pictures.svg import (
     MUTED,
@@ -91,13 +92,13 @@ def stage(scene: Scene, *, beside_network: bool = False, width: int = WIDE) -> s
         baseline, name = (y - 8, scheme[:20]) if narrow else (y + 5, scheme[:10])
         ends = "by lot " * bool(pool.tied) + _ends(pool, scene.truth, decimals)
         hollow = [pool.unpushed] if pool.unpushed else [(k / m, (k + 1) / m) for k in pool.tied]
-        widened = max(pool.lower - pool.margin, 0), min(pool.upper + pool.margin, 1)
+        with_margin = widened(pool.lower, pool.upper, pool.margin)
         weight = 700 if pool.hit and scene.truth is not None else 400
         parts += [
             line(left, y, x(1), y, "#e5e7eb"),
             text(2, baseline, symbol, "start", fill=colour),
             text(18, baseline, name, "start"),
-            bar(*widened, y, colour, fill_opacity=0.25) if pool.margin else "",
+            bar(*with_margin, y, colour, fill_opacity=0.25) if pool.margin else "",
             *(bar(*interval, y, "white", stroke=colour) for interval in hollow),
             bar(pool.lower, pool.upper, y, colour),
             text(width - 2, baseline, ends, "end", font_weight=weight),
