@@ -81,8 +81,8 @@ class LabModel(ElicitationModel):
         )
 
     def _pool(self, scheme: str, weights: Floats) -> Pool:
-        recorded = ("lower", "upper", "hit", "margin", "covered")
-        drawn = Pool(*(self.row.get(f"{name}_{scheme}", 0) for name in recorded))
+        row, recorded = self.row, ("lower", "upper", "hit", "margin")
+        drawn = Pool(*(row.get(f"{name}_{scheme}", 0) for name in recorded))
         votes, rule = self.panel.votes[0], self.parameters.rule
         if rule == "extremised":
             return drawn._replace(unpushed=pool(np.transpose(self.bins.span(votes)), weights))

@@ -17,7 +17,6 @@ class Pool(NamedTuple):
     upper: float
     hit: bool
     margin: float = 0
-    covered: bool = False
     tied: tuple[int, ...] = ()  # the bins among which the lot chose
     unpushed: tuple[float, float] | None = None  # the average that was extremised
 
