@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from elicit_weigh.agents.arrays import Floats, Ints
+from elicit_weigh.agents.arrays import Floats, Ints, slices
 
 # A rule takes memory by the answer, and a ballot by the question and bin.
 BATCH_ANSWERS, BATCH_QUESTIONS = 50_000, 1000
@@ -57,8 +57,8 @@ class Answers:
         for count in np.unique(self.counts):
             alike = np.flatnonzero(self.counts == count)
             size = np.clip(BATCH_ANSWERS // count, 1, BATCH_QUESTIONS)
-            for start in range(0, len(alike), size):
-                questions = alike[start : start + size]
+            for part in slices(len(alike), size):
+                questions = alike[part]
                 yield questions, self.starts[questions, None, None] + np.arange(count)
 
     def about(self, questions: Ints) -> "Answers":
