@@ -30,8 +30,9 @@ def scored(state: State) -> list[Question]:
 
 def key_of(state: State, questions: Sequence[Question], rounds: Sequence[Votes]) -> Key:
     """A round of votes on each question, as a survey. Experts go by the student's number."""
-    voters, votes = np.hstack([_as_arrays(state.counted(votes)) for votes in rounds])
-    places = np.repeat(range(len(rounds)), [len(state.counted(votes)) for votes in rounds])
+    counted = [state.counted(votes) for votes in rounds]
+    voters, votes = np.hstack([_as_arrays(own) for own in counted])
+    places = np.repeat(range(len(counted)), [len(own) for own in counted])
     ends = np.array(Bins(state.n_bins).span(votes))
     names, texts = [""] * (len(state.students) + 1), [question.text for question in questions]
     answers = Answers(names, texts, voters, places, ends, ends.mean(axis=0), [])
